@@ -1,0 +1,12 @@
+package dev.bridle.agent;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where a prompt came from, as W3C {@code traceparent} values.
+ *
+ * @param traceparent the caller's span, from which the run descends
+ * @param link the span of the connection that carried the prompt, to which the run only links
+ */
+public record TraceOrigin(
+        @Nullable String traceparent, @Nullable String link) {}

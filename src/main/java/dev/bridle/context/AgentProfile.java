@@ -1,0 +1,17 @@
+package dev.bridle.context;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A named agent.
+ *
+ * @param model an alias or {@code provider/model}; absent, the default
+ * @param tools the names or globs of its tools; absent, all
+ * @param requiresSources whether it refuses to answer when no passage was found
+ */
+public record AgentProfile(
+        String name, @Nullable String model, @Nullable List<String> tools, boolean requiresSources) {
+
+    public static final String DEFAULT = "default";
+}

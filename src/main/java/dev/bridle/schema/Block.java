@@ -1,0 +1,104 @@
+package dev.bridle.schema;
+
+import com.fasterxml.jackson.annotation.JsonSubTypes;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One piece of a message. {@code opaque} is a signature or the like, which goes back unchanged to {@code provider} and
+ * to no other.
+ */
+@JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
+@JsonSubTypes({
+    @JsonSubTypes.Type(value = Block.Text.class, name = "text"),
+    @JsonSubTypes.Type(value = Block.Reasoning.class, name = "reasoning"),
+    @JsonSubTypes.Type(value = Block.Image.class, name = "image"),
+    @JsonSubTypes.Type(value = Block.ToolCall.class, name = "tool_call")
+})
+public sealed interface Block {
+
+    record Text(
+            String text,
+            @Nullable String provider,
+            @Nullable JsonNode opaque) implements Block {
+        public Text {
+            Objects.requireNonNull(text, "a text block needs 'text'");
+        }
+    }
+
+    record Reasoning(
+            String text,
+            @Nullable String provider,
+            @Nullable JsonNode opaque) implements Block {
+        public Reasoning {
+            Objects.requireNonNull(text, "a reasoning block needs 'text'");
+        }
+    }
+
+    /** An image, with its bytes in Base64. */
+    record Image(String mediaType, String data) implements Block {
+        public Image {
+            Objects.requireNonNull(mediaType, "an image block needs 'mediaType'");
+            Objects.requireNonNull(data, "an image block needs 'data'");
+        }
+    }
+
+    /** A call has {@code input}, or {@code rawInput} and {@code error} when its arguments are not JSON. */
+    record ToolCall(
+            String id,
+            String name,
+            @Nullable JsonNode input,
+            @Nullable String rawInput,
+            @Nullable String error,
+            @Nullable String provider,
+            @Nullable JsonNode opaque)
+            implements Block {
+        public ToolCall {
+            Objects.requireNonNull(id, "a tool_call block needs 'id'");
+            Objects.requireNonNull(name, "a tool_call block needs 'name'");
+        }
+
+        public JsonNode inputOrEmpty() {
+            return input == null ? Json.object() : input;
+        }
+
+        public ToolCall withId(String newId) {
+            return new ToolCall(newId, name, input, rawInput, error, provider, opaque);
+        }
+    }
+
+    static Text text(String text) {
+        return new Text(text, null, null);
+    }
+
+    static Reasoning reasoning(String text) {
+        return new Reasoning(text, null, null);
+    }
+
+    static Image image(String mediaType, String base64) {
+        return new Image(mediaType, base64);
+    }
+
+    static ToolCall toolCall(String id, String name, JsonNode input) {
+        return new ToolCall(id, name, input, null, null, null, null);
+    }
+
+    static ToolCall brokenToolCall(String id, String name, String rawInput, String error) {
+        return new ToolCall(id, name, null, rawInput, error, null, null);
+    }
+
+    static <T extends Block> List<T> only(Class<T> kind, List<Block> blocks) {
+        return blocks.stream().filter(kind::isInstance).map(kind::cast).toList();
+    }
+
+    /** The text blocks, joined. */
+    static String textOf(List<Block> blocks) {
+        if (blocks.size() == 1 && blocks.get(0) instanceof Text single) {
+            return single.text();
+        }
+        return String.join("", only(Text.class, blocks).stream().map(Text::text).toList());
+    }
+}

@@ -1,0 +1,86 @@
+package dev.bridle.schema;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
+import java.io.IOException;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.Locale;
+import java.util.function.Supplier;
+
+/** Reads the files that people write. Every refusal names the file and the cause. */
+public final class UserFiles {
+    public static final long MAX_BYTES = 64L << 20;
+
+    private static final ObjectMapper YAML = YAMLMapper.builder()
+            .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+            .build();
+
+    private UserFiles() {}
+
+    /** The file's UTF-8 text, with no byte order mark and with LF line ends. */
+    public static String text(Path file) {
+        try {
+            if (Files.size(file) > MAX_BYTES) {
+                throw problem(file, "is larger than " + (MAX_BYTES >> 20) + " MB");
+            }
+            String text = Files.readString(file);
+            if (text.indexOf('\0') >= 0) {
+                throw new CharacterCodingException();
+            }
+            return text.replaceFirst("^\uFEFF", "").replace("\r\n", "\n").replace('\r', '\n');
+        } catch (NoSuchFileException e) {
+            throw problem(file, "no such file");
+        } catch (CharacterCodingException e) {
+            throw problem(file, "is not UTF-8 text; save it with that encoding");
+        } catch (IOException e) {
+            throw problem(file, "cannot be read: " + e.getMessage());
+        }
+    }
+
+    /** A file named {@code *.json} as JSON, and any other as YAML. */
+    public static JsonNode tree(Path file) {
+        String text = text(file);
+        boolean isJson = file.toString().toLowerCase(Locale.ROOT).endsWith(".json");
+        return naming(file, () -> isJson ? json(text) : yaml(text));
+    }
+
+    /** A key given twice is refused, since either reading could be the wrong one. Empty text is a missing node. */
+    public static JsonNode json(String text) {
+        return parse(Json.MAPPER, text);
+    }
+
+    /** As {@link #json}, for YAML. */
+    public static JsonNode yaml(String text) {
+        return parse(YAML, text);
+    }
+
+    /** Runs a reading step, and puts the file's name before what it refuses. */
+    public static <T> T naming(Path file, Supplier<T> step) {
+        try {
+            return step.get();
+        } catch (Rejected e) {
+            throw problem(file, e.failure().message());
+        }
+    }
+
+    public static Rejected problem(Path file, String cause) {
+        return Rejected.badInput(file + ": " + cause);
+    }
+
+    private static JsonNode parse(ObjectMapper format, String text) {
+        try {
+            return format.reader()
+                    .with(JsonParser.Feature.STRICT_DUPLICATE_DETECTION)
+                    .readTree(text);
+        } catch (JsonProcessingException e) {
+            throw Rejected.badInput(JsonProblems.describe(e));
+        }
+    }
+}

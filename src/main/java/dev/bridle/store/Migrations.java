@@ -1,0 +1,137 @@
+package dev.bridle.store;
+
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import dev.bridle.config.StoreSettings;
+import dev.bridle.schema.Rejected;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.Reader;
+import java.nio.channels.FileChannel;
+import java.nio.charset.StandardCharsets;
+import java.sql.SQLException;
+import java.util.Collection;
+import java.util.List;
+import java.util.Objects;
+import javax.sql.DataSource;
+import org.flywaydb.core.Flyway;
+import org.flywaydb.core.api.FlywayException;
+import org.flywaydb.core.api.ResourceProvider;
+import org.flywaydb.core.api.resource.LoadableResource;
+import org.jspecify.annotations.Nullable;
+
+/** Brings a database to this release's schema, and refuses one from a newer release before touching it. */
+final class Migrations {
+    /** Listed, since a native executable cannot scan a folder. A released script never changes. */
+    private static final List<String> SCRIPTS =
+            List.of("V1__sessions.sql", "V2__context.sql", "V3__evals.sql", "V4__usage.sql");
+
+    private Migrations() {}
+
+    static synchronized void apply(DataSource source, StoreSettings settings) {
+        boolean postgres = settings.databaseUrl().isPresent();
+        String setting = postgres ? "bridle.database.url" : "bridle.data-dir";
+        try {
+            int version = versionOf(source, postgres);
+            if (version > SCRIPTS.size()) {
+                throw Rejected.badSetting(
+                        setting,
+                        "the database has format %d, from a newer release of Bridle; this one reads up to %d"
+                                .formatted(version, SCRIPTS.size()));
+            }
+            if (version < SCRIPTS.size()) {
+                if (postgres) {
+                    migrate(source);
+                } else {
+                    migrateSqlite(source, settings);
+                }
+            }
+        } catch (SQLException | IOException | FlywayException e) {
+            throw Rejected.badSetting(setting, "the database cannot be opened: " + Database.firstLine(e));
+        }
+    }
+
+    private static int versionOf(DataSource source, boolean postgres) throws SQLException {
+        String findHistory = postgres
+                ? "SELECT 1 WHERE to_regclass('flyway_schema_history') IS NOT NULL"
+                : "SELECT 1 FROM sqlite_master WHERE name = 'flyway_schema_history'";
+        try (Sql sql = new Sql(source.getConnection())) {
+            if (sql.first(findHistory, row -> true).isEmpty()) {
+                return 0;
+            }
+            return sql.first("SELECT MAX(CAST(version AS INTEGER)) FROM flyway_schema_history", row -> row.getInt(1))
+                    .orElse(0);
+        }
+    }
+
+    /** Flyway locks PostgreSQL itself; on SQLite a file lock keeps two starting processes apart. */
+    private static void migrateSqlite(DataSource source, StoreSettings settings) throws IOException, SQLException {
+        try (FileChannel lock = FileChannel.open(settings.dataDir().resolve("migration.lock"), CREATE, WRITE)) {
+            lock.lock();
+            try (Sql sql = new Sql(source.getConnection())) {
+                sql.list("PRAGMA journal_mode = WAL", row -> row.getString(1));
+            }
+            migrate(source);
+        }
+    }
+
+    private static void migrate(DataSource source) {
+        Flyway.configure()
+                .dataSource(source)
+                .resourceProvider(new Scripts())
+                .javaMigrationClassProvider(List::of)
+                .load()
+                .migrate();
+    }
+
+    private static final class Scripts implements ResourceProvider {
+        @Override
+        public @Nullable LoadableResource getResource(String name) {
+            return SCRIPTS.contains(name) ? new Script(name) : null;
+        }
+
+        @Override
+        public Collection<LoadableResource> getResources(String prefix, String[] suffixes) {
+            return SCRIPTS.stream()
+                    .filter(name -> name.startsWith(prefix))
+                    .<LoadableResource>map(Script::new)
+                    .toList();
+        }
+    }
+
+    private static final class Script extends LoadableResource {
+        private final String name;
+
+        Script(String name) {
+            this.name = name;
+        }
+
+        @Override
+        public Reader read() {
+            return new InputStreamReader(
+                    Objects.requireNonNull(Migrations.class.getResourceAsStream("/db/" + name)),
+                    StandardCharsets.UTF_8);
+        }
+
+        @Override
+        public String getAbsolutePath() {
+            return name;
+        }
+
+        @Override
+        public String getAbsolutePathOnDisk() {
+            return name;
+        }
+
+        @Override
+        public String getFilename() {
+            return name;
+        }
+
+        @Override
+        public String getRelativePath() {
+            return name;
+        }
+    }
+}

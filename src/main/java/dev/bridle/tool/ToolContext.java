@@ -1,0 +1,12 @@
+package dev.bridle.tool;
+
+import dev.bridle.telemetry.SpanParent;
+import java.util.function.Consumer;
+
+/**
+ * What a call may use.
+ *
+ * @param output shows text to whoever watches the call; it may be called from any thread
+ * @param parent where the spans of this call hang: the run's root
+ */
+public record ToolContext(Workspace workspace, String sessionId, Consumer<String> output, SpanParent parent) {}

@@ -1,0 +1,31 @@
+package dev.bridle.tool;
+
+import dev.bridle.schema.Block;
+import dev.bridle.schema.ToolSpec;
+import io.smallrye.mutiny.Uni;
+import java.util.List;
+import java.util.Optional;
+
+/** The tools of one run, with their policy. No method blocks, and no {@code Uni} fails. */
+public interface Toolbox {
+
+    /** Sorted by name, so that a request's prefix is the same from turn to turn. */
+    List<ToolSpec> specs();
+
+    /** Changes when the permission rules do. */
+    String policyVersion();
+
+    /** Why the call can never run: an unknown tool, broken JSON or input that the schema refuses. */
+    Optional<String> fault(Block.ToolCall call);
+
+    /** Decides a call that has no fault, given the rules that the session's user has granted. */
+    Uni<Ruling> decide(Block.ToolCall call, List<String> grants);
+
+    boolean readsOnly(Block.ToolCall call);
+
+    /**
+     * Runs an allowed call under its timeout. The result and the live output are masked, and cut to their limits.
+     * Cancelling stops the work.
+     */
+    Uni<ToolResult> run(Block.ToolCall call, ToolContext context);
+}

@@ -1,0 +1,1 @@
+-- Remembered notes and prompt versions.

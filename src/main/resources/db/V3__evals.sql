@@ -1,0 +1,1 @@
+-- Eval runs and their results.
