@@ -1,0 +1,48 @@
+package dev.bridle.api;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.bridle.schema.Json;
+import jakarta.enterprise.inject.Produces;
+import jakarta.inject.Singleton;
+import jakarta.ws.rs.Consumes;
+import jakarta.ws.rs.core.MediaType;
+import jakarta.ws.rs.core.MultivaluedMap;
+import jakarta.ws.rs.ext.MessageBodyReader;
+import jakarta.ws.rs.ext.Provider;
+import java.io.IOException;
+import java.io.InputStream;
+import java.lang.annotation.Annotation;
+import java.lang.reflect.Type;
+import java.nio.charset.StandardCharsets;
+
+/** Has the routes read and write through {@link Json}, so that a bad body is explained as a bad file is. */
+@Provider
+@Consumes(MediaType.APPLICATION_JSON)
+public final class JsonBodies implements MessageBodyReader<Object> {
+
+    @Produces
+    @Singleton
+    static ObjectMapper mapper() {
+        return Json.MAPPER;
+    }
+
+    @Override
+    public boolean isReadable(Class<?> type, Type generic, Annotation[] annotations, MediaType mediaType) {
+        return JsonNode.class.isAssignableFrom(type) || type.getName().startsWith("dev.bridle.");
+    }
+
+    /** An empty body is an empty object. */
+    @Override
+    public Object readFrom(
+            Class<Object> type,
+            Type generic,
+            Annotation[] annotations,
+            MediaType mediaType,
+            MultivaluedMap<String, String> headers,
+            InputStream body)
+            throws IOException {
+        String text = new String(body.readAllBytes(), StandardCharsets.UTF_8).replaceFirst("^\uFEFF", "");
+        return Json.read(text.isBlank() ? "{}" : text, type);
+    }
+}

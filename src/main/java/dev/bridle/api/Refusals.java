@@ -1,0 +1,74 @@
+package dev.bridle.api;
+
+import dev.bridle.schema.Json;
+import dev.bridle.telemetry.Secrets;
+import io.quarkus.security.AuthenticationRedirectException;
+import io.quarkus.security.UnauthorizedException;
+import io.vertx.core.http.HttpHeaders;
+import io.vertx.core.http.HttpServerResponse;
+import io.vertx.ext.web.Router;
+import io.vertx.ext.web.RoutingContext;
+import jakarta.enterprise.event.Observes;
+import jakarta.inject.Singleton;
+import jakarta.ws.rs.container.ContainerResponseContext;
+import jakarta.ws.rs.core.MediaType;
+import jakarta.ws.rs.core.Response;
+import org.jboss.resteasy.reactive.server.ServerExceptionMapper;
+import org.jboss.resteasy.reactive.server.ServerResponseFilter;
+
+/** Writes every {@link Refusal} as {@code {code, message}}, whether a resource, a guard or the framework made it. */
+@Singleton
+public final class Refusals {
+    private final Secrets secrets;
+
+    Refusals(Secrets secrets) {
+        this.secrets = secrets;
+    }
+
+    /** Naming {@link UnauthorizedException} takes it from Quarkus's own mapper, which sends no body. */
+    @ServerExceptionMapper({Throwable.class, UnauthorizedException.class})
+    Response fromResource(Throwable problem) {
+        Refusal refusal = Refusal.of(problem);
+        return Response.status(refusal.status())
+                .type(MediaType.APPLICATION_JSON_TYPE)
+                .entity(body(refusal))
+                .build();
+    }
+
+    @ServerResponseFilter
+    void explainBareStatus(ContainerResponseContext response) {
+        if (response.getStatus() >= 400 && !response.hasEntity()) {
+            response.getHeaders().putSingle("Content-Type", MediaType.APPLICATION_JSON);
+            response.setEntity(body(Refusal.of(response.getStatus())));
+        }
+    }
+
+    void handleRouterFailures(@Observes Router router) {
+        router.route().order(Integer.MIN_VALUE).failureHandler(request -> {
+            Throwable problem = request.failure();
+            if (problem instanceof AuthenticationRedirectException
+                    || request.response().headWritten()) {
+                request.next();
+            } else {
+                boolean byStatus = problem == null || request.statusCode() / 100 == 4;
+                send(request, byStatus ? Refusal.of(request.statusCode()) : Refusal.of(problem));
+            }
+        });
+    }
+
+    public void send(RoutingContext request, Refusal refusal) {
+        HttpServerResponse response = request.response();
+        if (refusal.status() == 401) {
+            response.putHeader("WWW-Authenticate", "Bearer").headers().remove(HttpHeaders.LOCATION);
+        }
+        // Quarkus pauses a request until a route takes it. An unread body would block the connection's next request.
+        request.request().resume();
+        response.setStatusCode(refusal.status())
+                .putHeader(HttpHeaders.CONTENT_TYPE, MediaType.APPLICATION_JSON)
+                .end(body(refusal));
+    }
+
+    private String body(Refusal refusal) {
+        return secrets.mask(Json.tree(refusal.failure())).toString();
+    }
+}

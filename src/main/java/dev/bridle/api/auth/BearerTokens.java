@@ -1,0 +1,84 @@
+package dev.bridle.api.auth;
+
+import dev.bridle.config.AuthSettings;
+import dev.bridle.schema.Ids;
+import dev.bridle.schema.Rejected;
+import dev.bridle.session.Caller;
+import io.quarkus.security.identity.IdentityProviderManager;
+import io.quarkus.security.identity.SecurityIdentity;
+import io.quarkus.security.runtime.QuarkusPrincipal;
+import io.quarkus.security.runtime.QuarkusSecurityIdentity;
+import io.quarkus.vertx.http.runtime.security.ChallengeData;
+import io.quarkus.vertx.http.runtime.security.HttpAuthenticationMechanism;
+import io.smallrye.mutiny.Uni;
+import io.vertx.core.http.HttpHeaders;
+import io.vertx.ext.web.RoutingContext;
+import jakarta.inject.Singleton;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Knows the configured tokens, and the local user when authentication is off. Any other token is left to OIDC. */
+@Singleton
+final class BearerTokens implements HttpAuthenticationMechanism {
+    private static final String SCHEME = "Bearer ";
+    private static final Pattern FITS_A_HEADER = Pattern.compile("\\p{Graph}+");
+
+    /** By hash, so that the time of a look-up says nothing about a token. */
+    private final Map<String, SecurityIdentity> byTokenHash = new HashMap<>();
+
+    private final @Nullable SecurityIdentity everyone;
+
+    BearerTokens(AuthSettings settings) {
+        everyone = settings.enabled() ? null : identityOf(Caller.LOCAL);
+        List<String> admins = settings.admins().orElse(List.of());
+        settings.tokens().forEach((user, written) -> {
+            String setting = "bridle.auth.tokens." + user;
+            String token = written.strip();
+            if (!FITS_A_HEADER.matcher(token).matches()) {
+                throw Rejected.badSetting(setting, "a token is ASCII letters, digits and punctuation, without spaces");
+            }
+            boolean admin = admins.stream().map(String::strip).anyMatch(user::equals);
+            SecurityIdentity other = byTokenHash.put(Ids.hash(token), identityOf(new Caller(user, admin)));
+            if (other != null) {
+                throw Rejected.badSetting(setting, other.getPrincipal().getName() + " has the same token");
+            }
+        });
+    }
+
+    @Override
+    public Uni<SecurityIdentity> authenticate(RoutingContext request, IdentityProviderManager providers) {
+        return Uni.createFrom().item(identify(request.request().getHeader(HttpHeaders.AUTHORIZATION)));
+    }
+
+    @Nullable
+    SecurityIdentity identify(@Nullable String authorization) {
+        if (everyone != null
+                || authorization == null
+                || !authorization.regionMatches(true, 0, SCHEME, 0, SCHEME.length())) {
+            return everyone;
+        }
+        return byTokenHash.get(Ids.hash(authorization.substring(SCHEME.length()).strip()));
+    }
+
+    /** None: the challenge is part of the refusal that {@code Refusals} writes. */
+    @Override
+    public Uni<ChallengeData> getChallenge(RoutingContext request) {
+        return Uni.createFrom().nullItem();
+    }
+
+    /** Before OIDC, which fails a token that it does not know. */
+    @Override
+    public int getPriority() {
+        return 2 * DEFAULT_PRIORITY;
+    }
+
+    private static SecurityIdentity identityOf(Caller caller) {
+        return QuarkusSecurityIdentity.builder()
+                .setPrincipal(new QuarkusPrincipal(caller.user()))
+                .addAttribute(Callers.ATTRIBUTE, caller)
+                .build();
+    }
+}

@@ -1,0 +1,18 @@
+package dev.bridle.session;
+
+import dev.bridle.schema.TokenUsage;
+import io.smallrye.mutiny.Uni;
+import org.jspecify.annotations.Nullable;
+
+/** A say in what a user may start. A refusal is a {@link dev.bridle.schema.Rejected}. */
+public interface Admission {
+
+    /** Asked before a prompt or a steer is committed. */
+    Uni<Void> admitPrompt(Caller caller, String sessionId);
+
+    /** Asked when a user names a model. */
+    void checkModel(Caller caller, String model);
+
+    /** Told of each model call that has ended. Does not block. */
+    void charge(String user, @Nullable TokenUsage usage, @Nullable Double cost);
+}
