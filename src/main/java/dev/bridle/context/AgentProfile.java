@@ -1,6 +1,7 @@
 package dev.bridle.context;
 
 import java.util.List;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,4 +15,10 @@ public record AgentProfile(
         String name, @Nullable String model, @Nullable List<String> tools, boolean requiresSources) {
 
     public static final String DEFAULT = "default";
+
+    boolean mayUse(String tool) {
+        return tools == null
+                || tools.stream()
+                        .anyMatch(glob -> tool.matches(Pattern.quote(glob).replace("*", "\\E.*\\Q")));
+    }
 }

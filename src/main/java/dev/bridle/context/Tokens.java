@@ -13,13 +13,36 @@ public final class Tokens {
     public static long of(String text) {
         long quarters = 0;
         for (int i = 0; i < text.length(); i++) {
-            quarters += text.charAt(i) < 128 ? 1 : 4;
+            quarters += quartersOf(text.charAt(i));
         }
         return (quarters + 3) / 4;
     }
 
     public static long of(Message message) {
         return PER_MESSAGE + message.content().stream().mapToLong(Tokens::of).sum();
+    }
+
+    /** The longest start of the text that is within the limit and splits no character. */
+    static String head(String text, long maxTokens) {
+        int end = 0;
+        long left = maxTokens * 4;
+        while (end < text.length() && quartersOf(text.charAt(end)) <= left) {
+            left -= quartersOf(text.charAt(end++));
+        }
+        return text.substring(0, end > 0 && Character.isHighSurrogate(text.charAt(end - 1)) ? end - 1 : end);
+    }
+
+    /** As {@link #head}, from the other end. Reversing keeps surrogate pairs in order. */
+    static String tail(String text, long maxTokens) {
+        return reversed(head(reversed(text), maxTokens));
+    }
+
+    private static String reversed(String text) {
+        return new StringBuilder(text).reverse().toString();
+    }
+
+    private static int quartersOf(char character) {
+        return character < 128 ? 1 : 4;
     }
 
     private static long of(Block block) {
