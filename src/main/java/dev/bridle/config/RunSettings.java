@@ -24,7 +24,7 @@ public interface RunSettings {
 
     /** How often a run is taken up again after its process died. */
     @WithName("limits.max-recoveries")
-    @WithDefault("3")
+    @WithDefault("5")
     int maxRecoveries();
 
     /** How many prompts may wait in one session. */
