@@ -20,7 +20,8 @@ public sealed interface AgentEvent permits Stored, AgentEvent.Live {
         @JsonSubTypes.Type(value = ToolCallStart.class, name = "tool_call_start"),
         @JsonSubTypes.Type(value = ToolCallDelta.class, name = "tool_call_delta"),
         @JsonSubTypes.Type(value = ToolCallDone.class, name = "tool_call_done"),
-        @JsonSubTypes.Type(value = ToolOutput.class, name = "tool_output")
+        @JsonSubTypes.Type(value = ToolOutput.class, name = "tool_output"),
+        @JsonSubTypes.Type(value = Problem.class, name = "error")
     })
     sealed interface Live extends AgentEvent {
         @Override
@@ -43,4 +44,7 @@ public sealed interface AgentEvent permits Stored, AgentEvent.Live {
     record ToolCallDone(String id, @Nullable JsonNode input) implements Live {}
 
     record ToolOutput(String callId, String text) implements Live {}
+
+    /** A command was refused, or the run cannot go on because its events cannot be stored. */
+    record Problem(String code, String message) implements Live {}
 }

@@ -13,6 +13,7 @@ import dev.bridle.tool.Decision;
 import dev.bridle.tool.ToolResult.Passage;
 import java.time.Instant;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What a session's log holds. This is a stored format: fields may be added, and none is renamed or removed. */
@@ -92,6 +93,17 @@ public sealed interface Event {
     @JsonTypeName("context_built")
     record ContextBuilt(List<Part> parts, String toolsHash, long toolsTokens, int windowTokens) implements Event {
         public record Part(String name, long tokens, String hash) {}
+
+        /** Of every part, and of the tool specs. */
+        public List<String> hashes() {
+            return Stream.concat(parts.stream().map(Part::hash), Stream.of(toolsHash))
+                    .distinct()
+                    .toList();
+        }
+
+        public long tokens() {
+            return toolsTokens + parts.stream().mapToLong(Part::tokens).sum();
+        }
     }
 
     @JsonTypeName("user_message")

@@ -52,7 +52,7 @@ public sealed interface Block {
             String name,
             @Nullable JsonNode input,
             @Nullable String rawInput,
-            @Nullable String error,
+            @Nullable Failure error,
             @Nullable String provider,
             @Nullable JsonNode opaque)
             implements Block {
@@ -87,7 +87,7 @@ public sealed interface Block {
     }
 
     static ToolCall brokenToolCall(String id, String name, String rawInput, String error) {
-        return new ToolCall(id, name, null, rawInput, error, null, null);
+        return new ToolCall(id, name, null, rawInput, new Failure("MODEL_BAD_RESPONSE", error), null, null);
     }
 
     static <T extends Block> List<T> only(Class<T> kind, List<Block> blocks) {

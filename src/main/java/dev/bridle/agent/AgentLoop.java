@@ -1,0 +1,150 @@
+package dev.bridle.agent;
+
+import dev.bridle.schema.Failure;
+import dev.bridle.schema.Rejected;
+import io.smallrye.mutiny.Multi;
+import io.smallrye.mutiny.Uni;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jboss.logging.Logger;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes a session's next step, again and again, until there is none. All that it must remember is in the log, so
+ * dropping a loop and making another, here or in another process, changes nothing. It lives on the log's executor.
+ */
+public final class AgentLoop {
+    private static final Logger LOG = Logger.getLogger(AgentLoop.class);
+
+    private final EventLog log;
+    private final String agent;
+    private final Supplier<Uni<RunKit>> kits;
+    private final Loops shared;
+    private final Interrupter interrupter = new Interrupter();
+    private @Nullable ActiveRun active;
+    private boolean draining;
+
+    public AgentLoop(EventLog log, String agent, Supplier<Uni<RunKit>> kits, Loops shared) {
+        this.log = log;
+        this.agent = agent;
+        this.kits = kits;
+        this.shared = shared;
+    }
+
+    /** Ends when the session is idle or waits for a person. It fails only if the log does; cancelling it stops all work. */
+    public Uni<Void> drive() {
+        return Multi.createBy()
+                .repeating()
+                .uni(this::step)
+                .whilst(goesOn -> goesOn)
+                .onItem()
+                .ignoreAsUni();
+    }
+
+    /** Records that the process which drove this run died, so that watchers drop the reply that it was streaming. */
+    public Uni<Void> noteInterruption() {
+        Failure cause = new Failure("RUN_INTERRUPTED", "The process that was running this call stopped.");
+        return appendAt(
+                Step.MODEL,
+                state -> List.of(
+                        new Event.ModelRetry(state.openRun().start.fingerprint().model(), cause)));
+    }
+
+    /** Ends the open run, or the one that is about to start, with this error. */
+    public Uni<Void> fail(Failure cause) {
+        Failure masked = new Failure(cause.code(), shared.secrets().mask(cause.message()));
+        return log.append(state -> switch (state.next()) {
+            case IDLE -> List.of();
+            case START -> Beginnings.failed(state, agent, masked, shared);
+            default -> Endings.of(state.openRun(), RunStop.ERROR, masked);
+        });
+    }
+
+    /** To be called when a command has been appended: a cancel interrupts the step in progress. */
+    public void notice() {
+        if (log.state().next() == Step.CANCEL) {
+            interrupter.interrupt();
+        }
+    }
+
+    /** Lets the step in progress finish, and starts no further model call or tool. */
+    public void drain() {
+        draining = true;
+    }
+
+    private Uni<Boolean> step() {
+        Step step = log.state().next();
+        boolean ends = step == Step.END || step == Step.CANCEL;
+        if (step == Step.IDLE || step == Step.WAIT || (draining && !ends)) {
+            return Uni.createFrom().item(false);
+        }
+        return Uni.createFrom()
+                .deferred(() -> take(step))
+                .onFailure(problem -> !(problem instanceof LogFailure))
+                .recoverWithUni(problem ->
+                        onLogThread(Uni.createFrom().item(failureOf(problem))).chain(this::fail))
+                .replaceWith(true);
+    }
+
+    private Uni<Void> take(Step step) {
+        if (step == Step.START) {
+            return start();
+        }
+        if (step == Step.CANCEL) {
+            return appendAt(step, state -> Endings.of(state.openRun(), RunStop.CANCELLED, null));
+        }
+        ActiveRun run = active;
+        if (run == null || !run.state().equals(log.state().openRun())) {
+            return resume();
+        }
+        return switch (step) {
+            case MODEL -> run.turns().next();
+            case CALLS -> run.calls().next();
+            default ->
+                appendAt(
+                        step,
+                        state -> Endings.afterReply(
+                                run.state(), run.kit().agent().requiresSources()));
+        };
+    }
+
+    private Uni<Void> start() {
+        return onLogThread(kits.get()).chain(kit -> {
+            Shown shown = Shown.of(kit);
+            return log.append(
+                            shown.texts(),
+                            state -> state.next() == Step.START ? Beginnings.of(state, kit, shown, shared) : List.of())
+                    .invoke(() -> activate(kit, shown));
+        });
+    }
+
+    private Uni<Void> resume() {
+        Event.ContextBuilt context = Objects.requireNonNull(log.state().openRun().context);
+        return onLogThread(kits.get())
+                .chain(kit -> log.texts(context.hashes()).invoke(texts -> activate(kit, Shown.restore(context, texts))))
+                .replaceWithVoid();
+    }
+
+    private void activate(RunKit kit, Shown shown) {
+        RunState run = log.state().run;
+        active = run == null ? null : new ActiveRun(log, run, kit, shown, shared, interrupter);
+    }
+
+    private Uni<Void> appendAt(Step step, Function<SessionState, List<Event>> decision) {
+        return log.append(state -> state.next() == step ? decision.apply(state) : List.of());
+    }
+
+    private <T> Uni<T> onLogThread(Uni<T> work) {
+        return work.emitOn(log.executor());
+    }
+
+    private Failure failureOf(Throwable problem) {
+        if (problem instanceof Rejected rejected) {
+            return rejected.failure();
+        }
+        LOG.errorf(problem, "A run of session %s failed", log.sessionId());
+        return new Failure("INTERNAL", "Bridle failed while running this; its log has the details.");
+    }
+}

@@ -1,0 +1,28 @@
+package dev.bridle.agent;
+
+import dev.bridle.config.RunSettings;
+import dev.bridle.schema.TokenUsage;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/** The bounds of one run; an absent one does not apply. */
+public record RunLimits(
+        int maxTurns,
+        @Nullable Long tokens,
+        @Nullable Double cost,
+        @Nullable Duration approvalTimeout) {
+
+    /** A session may ask for fewer turns than the settings allow, not more. */
+    public static RunLimits of(RunSettings settings, @Nullable Integer maxTurns) {
+        return new RunLimits(
+                maxTurns == null ? settings.maxTurns() : Math.min(maxTurns, settings.maxTurns()),
+                settings.runTokens().orElse(null),
+                settings.runCost().orElse(null),
+                settings.approvalTimeout().orElse(null));
+    }
+
+    boolean isSpent(RunState run) {
+        return (tokens != null && TokenUsage.spent(run.usage) >= tokens)
+                || (cost != null && run.cost != null && run.cost >= cost);
+    }
+}

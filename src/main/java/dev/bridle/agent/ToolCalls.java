@@ -1,0 +1,166 @@
+package dev.bridle.agent;
+
+import dev.bridle.schema.Block;
+import dev.bridle.tool.Decision;
+import dev.bridle.tool.Ruling;
+import dev.bridle.tool.ToolContext;
+import dev.bridle.tool.ToolResult;
+import dev.bridle.tool.Toolbox;
+import io.smallrye.mutiny.Multi;
+import io.smallrye.mutiny.Uni;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+
+/**
+ * The tools' side of a run. A turn's calls are all decided before the first runs, so that a person can answer every
+ * question at once. They then run in the model's order, neighbours that only read together.
+ */
+final class ToolCalls {
+    private final ActiveRun run;
+
+    ToolCalls(ActiveRun run) {
+        this.run = run;
+    }
+
+    Uni<Void> next() {
+        List<CallState> open = run.state().openCalls();
+        CallState first = open.get(0);
+        if (first.startedAt != null) {
+            // Started, yet not by this step: the process that ran it died.
+            return run.log.append(first.failure(Endings.EFFECT_UNKNOWN));
+        }
+        if (first.decision == null) {
+            Optional<String> fault = toolbox().fault(first.call);
+            return fault.isPresent()
+                    ? run.log.append(first.failure(run.shared.secrets().mask(fault.get())))
+                    : decide(open);
+        }
+        return switch (first.decision.decision()) {
+            case ALLOW -> start(batchOf(open));
+            case DENY -> run.log.append(first.failure("Permission denied: " + first.decision.reason()));
+            case ASK ->
+                run.log.append(state -> first.hasExpired(Instant.now())
+                        ? List.of(first.denial("nobody answered before the approval expired"))
+                        : List.of());
+        };
+    }
+
+    private Toolbox toolbox() {
+        return run.kit().toolbox();
+    }
+
+    private Uni<Void> decide(List<CallState> open) {
+        List<String> grants = List.copyOf(run.log.state().grants);
+        List<Uni<Event>> decisions = open.stream()
+                .filter(state ->
+                        state.decision == null && toolbox().fault(state.call).isEmpty())
+                .map(state -> toolbox().decide(state.call, grants).map(ruling -> decisionOf(state.call, ruling)))
+                .toList();
+        return Uni.join()
+                .all(decisions)
+                .andFailFast()
+                .emitOn(run.log.executor())
+                .chain(events -> run.log.append(state -> events));
+    }
+
+    private Event decisionOf(Block.ToolCall call, Ruling ruling) {
+        boolean asks = ruling.decision() == Decision.ASK;
+        Duration patience = run.kit().limits().approvalTimeout();
+        return new Event.PermissionDecision(
+                call.id(),
+                call.name(),
+                call.inputOrEmpty(),
+                ruling.decision(),
+                ruling.reason(),
+                null,
+                asks && !ruling.grants().isEmpty() ? ruling.grants() : null,
+                asks && patience != null ? Instant.now().plus(patience) : null);
+    }
+
+    private List<CallState> batchOf(List<CallState> open) {
+        List<CallState> readers = open.stream()
+                .takeWhile(state -> state.is(Decision.ALLOW)
+                        && state.startedAt == null
+                        && toolbox().readsOnly(state.call))
+                .toList();
+        return readers.isEmpty() ? open.subList(0, 1) : readers;
+    }
+
+    /** The intent is committed before the effect. */
+    private Uni<Void> start(List<CallState> batch) {
+        List<Event> intents = batch.stream()
+                .<Event>map(state -> new Event.ToolStart(state.call.id(), state.call.name(), state.call.inputOrEmpty()))
+                .toList();
+        return run.log
+                .append(state -> run.state().cancelRequested ? List.of() : intents)
+                .chain(run.log::confirmOwnership)
+                .chain(() -> run.state().cancelRequested ? Uni.createFrom().voidItem() : execute(batch));
+    }
+
+    /** Results are stored in the order of the calls, each as soon as those before it are. */
+    private Uni<Void> execute(List<CallState> batch) {
+        List<Uni<Outcome>> running = batch.stream().map(this::execute).toList();
+        List<Outcome> finished = new ArrayList<>();
+        Uni<Void> all = Multi.createFrom()
+                .iterable(running)
+                .onItem()
+                .transformToUni(outcome -> outcome)
+                .merge(running.size())
+                .onItem()
+                .transformToUniAndConcatenate(outcome -> Uni.createFrom()
+                        .voidItem()
+                        .emitOn(run.log.executor())
+                        .invoke(() -> finished.add(outcome))
+                        .chain(() -> run.log.append(state -> inOrder(finished))))
+                .onItem()
+                .ignoreAsUni();
+        // After a cancel, the calls that did finish keep their results.
+        return run.interrupter
+                .guard(all)
+                .chain(() -> run.log.append(state -> finished.stream()
+                        .filter(outcome -> outcome.call.result == null)
+                        .<Event>map(Outcome::event)
+                        .toList()));
+    }
+
+    private List<Event> inOrder(List<Outcome> finished) {
+        return run.state().openCalls().stream()
+                .map(call -> finished.stream()
+                        .filter(outcome -> outcome.call.equals(call))
+                        .findFirst())
+                .takeWhile(Optional::isPresent)
+                .<Event>map(outcome -> outcome.orElseThrow().event())
+                .toList();
+    }
+
+    private Uni<Outcome> execute(CallState state) {
+        ToolContext context =
+                new ToolContext(run.kit().workspace(), run.log.sessionId(), text -> show(state, text), run.spans);
+        return toolbox().run(state.call, context).map(result -> new Outcome(state, Objects.requireNonNull(result)));
+    }
+
+    private void show(CallState state, String text) {
+        run.log.executor().execute(() -> {
+            if (state.result == null && !text.isEmpty()) {
+                run.log.emit(new AgentEvent.ToolOutput(state.call.id(), text));
+            }
+        });
+    }
+
+    private record Outcome(CallState call, ToolResult result) {
+        Event.ToolResult event() {
+            return new Event.ToolResult(
+                    call.call.id(),
+                    call.call.name(),
+                    result.content(),
+                    result.blocks().isEmpty() ? null : result.blocks(),
+                    result.isError(),
+                    result.fullChars(),
+                    result.passages());
+        }
+    }
+}
