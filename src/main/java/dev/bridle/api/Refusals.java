@@ -1,14 +1,15 @@
 package dev.bridle.api;
 
+import dev.bridle.api.auth.SignInResource;
 import dev.bridle.schema.Json;
 import dev.bridle.telemetry.Secrets;
-import io.quarkus.security.AuthenticationRedirectException;
 import io.quarkus.security.UnauthorizedException;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerResponse;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.enterprise.event.Observes;
+import jakarta.inject.Provider;
 import jakarta.inject.Singleton;
 import jakarta.ws.rs.container.ContainerResponseContext;
 import jakarta.ws.rs.core.MediaType;
@@ -19,9 +20,10 @@ import org.jboss.resteasy.reactive.server.ServerResponseFilter;
 /** Writes every {@link Refusal} as {@code {code, message}}, whether a resource, a guard or the framework made it. */
 @Singleton
 public final class Refusals {
-    private final Secrets secrets;
+    /** Quarkus makes this bean before the settings that {@link Secrets} reads exist. */
+    private final Provider<Secrets> secrets;
 
-    Refusals(Secrets secrets) {
+    Refusals(Provider<Secrets> secrets) {
         this.secrets = secrets;
     }
 
@@ -46,9 +48,10 @@ public final class Refusals {
     void handleRouterFailures(@Observes Router router) {
         router.route().order(Integer.MIN_VALUE).failureHandler(request -> {
             Throwable problem = request.failure();
-            if (problem instanceof AuthenticationRedirectException
-                    || request.response().headWritten()) {
+            if (request.response().headWritten()) {
                 request.next();
+            } else if (isSignInRedirect(request)) {
+                request.response().end();
             } else {
                 boolean byStatus = problem == null || request.statusCode() / 100 == 4;
                 send(request, byStatus ? Refusal.of(request.statusCode()) : Refusal.of(problem));
@@ -68,7 +71,13 @@ public final class Refusals {
                 .end(body(refusal));
     }
 
+    /** Quarkus ends a step of the OIDC code flow as a failure. Only a browser that asked to sign in follows it. */
+    private static boolean isSignInRedirect(RoutingContext request) {
+        return request.response().getStatusCode() == 302
+                && SignInResource.LOGIN.equals(request.request().path());
+    }
+
     private String body(Refusal refusal) {
-        return secrets.mask(Json.tree(refusal.failure())).toString();
+        return secrets.get().mask(Json.tree(refusal.failure())).toString();
     }
 }

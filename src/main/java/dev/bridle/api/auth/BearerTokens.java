@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 @Singleton
 final class BearerTokens implements HttpAuthenticationMechanism {
     private static final String SCHEME = "Bearer ";
-    private static final Pattern FITS_A_HEADER = Pattern.compile("\\p{Graph}+");
+    static final Pattern FITS_A_HEADER = Pattern.compile("\\p{Graph}+");
 
     /** By hash, so that the time of a look-up says nothing about a token. */
     private final Map<String, SecurityIdentity> byTokenHash = new HashMap<>();
@@ -37,6 +37,9 @@ final class BearerTokens implements HttpAuthenticationMechanism {
         settings.tokens().forEach((user, written) -> {
             String setting = "bridle.auth.tokens." + user;
             String token = written.strip();
+            if (user.equals(Caller.LOCAL.user())) {
+                throw Rejected.badSetting(setting, "this name is kept for the terminal's user");
+            }
             if (!FITS_A_HEADER.matcher(token).matches()) {
                 throw Rejected.badSetting(setting, "a token is ASCII letters, digits and punctuation, without spaces");
             }

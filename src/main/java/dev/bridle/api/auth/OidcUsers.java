@@ -34,7 +34,7 @@ final class OidcUsers implements SecurityIdentityAugmentor, TenantConfigResolver
             return Uni.createFrom().item(identity);
         }
         String user = identity.getPrincipal().getName();
-        // The local user owns what was made before authentication was turned on.
+        // The local user owns the sessions of the terminal, which work in any folder.
         if (user == null || user.isBlank() || user.equals(Caller.LOCAL.user())) {
             return Uni.createFrom().failure(new AuthenticationFailedException("the token names no usable user"));
         }

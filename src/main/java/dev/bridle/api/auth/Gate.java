@@ -1,0 +1,164 @@
+package dev.bridle.api.auth;
+
+import dev.bridle.agent.Command;
+import dev.bridle.api.Refusal;
+import dev.bridle.api.Refusals;
+import dev.bridle.schema.Rejected;
+import dev.bridle.session.Caller;
+import io.quarkus.security.UnauthorizedException;
+import io.quarkus.security.identity.SecurityIdentity;
+import io.quarkus.vertx.http.runtime.filters.Filters;
+import io.quarkus.vertx.http.runtime.security.QuarkusHttpUser;
+import io.vertx.core.Handler;
+import io.vertx.core.http.HttpHeaders;
+import io.vertx.core.http.HttpMethod;
+import io.vertx.core.http.HttpServerRequest;
+import io.vertx.ext.web.RoutingContext;
+import jakarta.enterprise.event.Observes;
+import jakarta.inject.Singleton;
+import java.util.regex.Pattern;
+
+/**
+ * Every request passes here, whichever door it is for: first where it comes from, then Quarkus's authentication, then
+ * whether this user may go on.
+ */
+@Singleton
+final class Gate {
+    private static final int BEFORE_AUTHENTICATION = 1000;
+    private static final int AFTER_AUTHENTICATION = 150;
+    private static final String ACCESS = "bridle.access";
+
+    /** The routes that hold their connection for as long as a model writes. */
+    private static final Pattern LONG_LIVED = Pattern.compile("/v1/(complete|agui)/?");
+
+    private final Sites sites;
+    private final Traffic traffic;
+    private final Refusals refusals;
+    private final BrowserHeaders browser = new BrowserHeaders();
+
+    Gate(Sites sites, Traffic traffic, Refusals refusals) {
+        this.sites = sites;
+        this.traffic = traffic;
+        this.refusals = refusals;
+    }
+
+    void install(@Observes Filters filters) {
+        filters.register(step(this::screen), BEFORE_AUTHENTICATION);
+        filters.register(step(this::admit), AFTER_AUTHENTICATION);
+    }
+
+    private Handler<RoutingContext> step(Handler<RoutingContext> check) {
+        return context -> {
+            try {
+                check.handle(context);
+            } catch (Rejected | UnauthorizedException refused) {
+                refusals.send(context, Refusal.of(refused));
+            }
+            if (!context.response().ended()) {
+                context.next();
+            }
+        };
+    }
+
+    private void screen(RoutingContext context) {
+        HttpServerRequest request = context.request();
+        Access access = Access.to(pathOf(context));
+        context.put(ACCESS, access);
+        browser.protect(context, access == Access.PAGE_FILE);
+        if (!sites.answersTo(request.authority())) {
+            throw forbidden("HOST_NOT_ALLOWED", "Use localhost, or add this host's name to bridle.allowed-hosts.");
+        }
+        checkOrigin(context);
+        if (isPreflight(request)) {
+            browser.answerPreflight(context);
+        } else if (declaresTooMuch(request)) {
+            refusals.send(context, Refusal.of(413));
+        } else if (access == Access.PAGE_FILE || access == Access.OPEN) {
+            // A stale token or cookie must not keep anyone from the page that replaces it.
+            request.headers().remove(HttpHeaders.AUTHORIZATION).remove(HttpHeaders.COOKIE);
+        } else if (isUpgrade(request)) {
+            SocketToken.moveToAuthorization(request.headers());
+        }
+    }
+
+    /** Any site's page may send a read: without the CORS headers, its browser does not show it the answer. */
+    private void checkOrigin(RoutingContext context) {
+        HttpServerRequest request = context.request();
+        String origin = request.getHeader(HttpHeaders.ORIGIN);
+        if (origin == null) {
+            return;
+        }
+        boolean reads =
+                request.method().equals(HttpMethod.GET) || request.method().equals(HttpMethod.HEAD);
+        if (sites.isListed(origin)) {
+            browser.shareWith(context, origin);
+        } else if ((!reads || isUpgrade(request)) && !sites.isOwn(origin, request.authority())) {
+            throw forbidden("ORIGIN_NOT_ALLOWED", "This page's origin is not in bridle.allowed-origins.");
+        }
+    }
+
+    private void admit(RoutingContext context) {
+        Access access = context.get(ACCESS);
+        if (access != Access.USER && access != Access.ADMIN) {
+            return;
+        }
+        if (!(context.user() instanceof QuarkusHttpUser user)) {
+            throw new UnauthorizedException();
+        }
+        SecurityIdentity identity = user.getSecurityIdentity();
+        Caller caller = access == Access.ADMIN ? Callers.admin(identity) : Callers.of(identity);
+        try {
+            traffic.count(caller);
+        } catch (Rejected tooFast) {
+            context.response().putHeader(HttpHeaders.RETRY_AFTER, Long.toString(traffic.secondsPerRequest()));
+            throw tooFast;
+        }
+        if (traffic.limitsConnections()) {
+            holdConnection(context, caller);
+        }
+    }
+
+    private void holdConnection(RoutingContext context, Caller caller) {
+        if (!isUpgrade(context.request())
+                && !LONG_LIVED.matcher(pathOf(context)).matches()) {
+            return;
+        }
+        Runnable release = traffic.connect(caller);
+        if (isUpgrade(context.request())) {
+            context.request().connection().closeHandler(closed -> release.run());
+        }
+        context.addEndHandler(ended -> {
+            if (context.response().getStatusCode() != 101) {
+                release.run();
+            }
+        });
+    }
+
+    private static String pathOf(RoutingContext context) {
+        try {
+            return context.normalizedPath();
+        } catch (IllegalArgumentException e) {
+            throw Rejected.badInput("The path has a malformed % escape.");
+        }
+    }
+
+    private static boolean isUpgrade(HttpServerRequest request) {
+        return request.headers().contains(HttpHeaders.UPGRADE)
+                && request.headers().contains("Sec-WebSocket-Key");
+    }
+
+    private static boolean isPreflight(HttpServerRequest request) {
+        return request.method().equals(HttpMethod.OPTIONS)
+                && request.headers().contains(HttpHeaders.ACCESS_CONTROL_REQUEST_METHOD);
+    }
+
+    /** Netty has refused a length that is no number. */
+    private static boolean declaresTooMuch(HttpServerRequest request) {
+        String length = request.getHeader(HttpHeaders.CONTENT_LENGTH);
+        return length != null && Long.parseLong(length) > Command.MAX_BYTES;
+    }
+
+    private static Rejected forbidden(String code, String message) {
+        return new Rejected(Rejected.Kind.FORBIDDEN, code, message);
+    }
+}

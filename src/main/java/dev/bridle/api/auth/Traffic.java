@@ -1,0 +1,75 @@
+package dev.bridle.api.auth;
+
+import dev.bridle.config.QuotaSettings;
+import dev.bridle.session.Caller;
+import jakarta.inject.Inject;
+import jakarta.inject.Singleton;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.LongSupplier;
+
+/** The limits that protect one node, and so are counted in its memory: each user's request rate and connections. */
+@Singleton
+public final class Traffic {
+    private static final long MINUTE = Duration.ofMinutes(1).toNanos();
+
+    private final QuotaSettings limits;
+    private final LongSupplier nanoTime;
+
+    /** A token bucket for each user, kept as the time at which it is full again. */
+    private final Map<String, Long> refilledAt = new ConcurrentHashMap<>();
+
+    private final Map<String, Semaphore> connections = new ConcurrentHashMap<>();
+
+    @Inject
+    Traffic(QuotaSettings limits) {
+        this(limits, System::nanoTime);
+    }
+
+    Traffic(QuotaSettings limits, LongSupplier nanoTime) {
+        Quotas.requirePositive("user-requests-per-minute", limits.requestsPerMinute());
+        Quotas.requirePositive("user-connections", limits.connections());
+        this.limits = limits;
+        this.nanoTime = nanoTime;
+    }
+
+    /** Counts a request or a command, or refuses it. A whole minute's worth may come at once. */
+    public void count(Caller caller) {
+        limits.requestsPerMinute()
+                .ifPresent(rate -> refilledAt.compute(caller.user(), (user, before) -> {
+                    long now = nanoTime.getAsLong();
+                    long owed = (before == null ? 0 : Math.max(0, before - now)) + MINUTE / rate;
+                    if (owed > MINUTE) {
+                        throw Quotas.overLimit("RATE_LIMITED", "You may send " + rate + " request(s) a minute.");
+                    }
+                    return now + owed;
+                }));
+    }
+
+    /** The longest that a refused user waits for the next request. */
+    long secondsPerRequest() {
+        return (long) Math.ceil(60.0 / limits.requestsPerMinute().orElse(60));
+    }
+
+    boolean limitsConnections() {
+        return limits.connections().isPresent();
+    }
+
+    /** Takes one of the user's connections, or refuses. The result gives it back, once, however often it is run. */
+    Runnable connect(Caller caller) {
+        int limit = limits.connections().orElseThrow();
+        Semaphore free = connections.computeIfAbsent(caller.user(), user -> new Semaphore(limit));
+        if (!free.tryAcquire()) {
+            throw Quotas.overLimit("TOO_MANY_CONNECTIONS", "You may hold " + limit + " connection(s) at once.");
+        }
+        AtomicBoolean held = new AtomicBoolean(true);
+        return () -> {
+            if (held.getAndSet(false)) {
+                free.release();
+            }
+        };
+    }
+}
