@@ -1,0 +1,90 @@
+package dev.bridle.eval.cases;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.bridle.eval.report.Yaml;
+import dev.bridle.schema.Json;
+import dev.bridle.schema.Rejected;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A task and what is expected of its run. This is a stored format: keys may be added, and none is renamed or removed.
+ *
+ * @param fixture a folder, relative to the case's file, that may hold {@code workspace/} and {@code notes/}
+ * @param memory what the user is remembered to have said
+ * @param earlier prompts that run before the task, in the same session, and are not judged
+ * @param approve permission rules that stand for the user's "allow"; any other {@code ask} is denied
+ * @param script the turns of a scripted model, in place of the agent's model
+ */
+@JsonInclude(JsonInclude.Include.NON_EMPTY)
+public record EvalCase(
+        String id,
+        Category category,
+        String task,
+        @Nullable String regressionOf,
+        @Nullable String agent,
+        @Nullable String fixture,
+        @Nullable String fixtureVersion,
+        List<String> memory,
+        List<String> earlier,
+        List<String> approve,
+        @Nullable Integer repeat,
+        @Nullable Double minPassRate,
+        Expected expected,
+        Probes probes,
+        @Nullable JsonNode script) {
+
+    public static final int MAX_REPEAT = 100;
+    private static final int MAX_ID_LENGTH = 200;
+
+    /** Reads the short form, the full form or a mix of them. */
+    public static EvalCase from(JsonNode json) {
+        Fields fields = new Fields(json, "");
+        String id = fields.text("id");
+        String input = fields.text("input");
+        String task = fields.text("task");
+        JsonNode script = fields.raw("script");
+        EvalCase read = new EvalCase(
+                Objects.requireNonNullElse(id, "").strip(),
+                Objects.requireNonNullElse(fields.choice("category", Category.values()), Category.NONE),
+                Objects.requireNonNullElse(task == null ? input : task, ""),
+                fields.text("regressionOf"),
+                fields.text("agent"),
+                fields.text("fixture"),
+                fields.text("fixtureVersion"),
+                fields.texts("memory"),
+                fields.texts("earlier"),
+                fields.texts("approve"),
+                fields.count("repeat", 1, MAX_REPEAT),
+                fields.share("minPassRate"),
+                Expected.read(fields.object("expected")),
+                Probes.read(fields.object("probes")),
+                Fields.isAbsent(script) ? null : script);
+        fields.refuseUnknownKeys();
+        require(id != null && id.length() <= MAX_ID_LENGTH, "needs an 'id' of up to " + MAX_ID_LENGTH + " characters");
+        require(input != null || task != null, "needs 'input' or 'task'");
+        require(input == null || task == null, "has both 'input' and 'task'; keep one");
+        require(
+                !Json.tree(read.expected).isEmpty() || !Json.tree(read.probes).isEmpty(),
+                "expects nothing, so it could never fail; give it 'expected' or 'probes'");
+        return read;
+    }
+
+    /** As a suite of this one case. */
+    public String toYaml() {
+        ObjectNode tree = (ObjectNode) Json.tree(this);
+        tree.properties()
+                .removeIf(
+                        field -> field.getValue().isObject() && field.getValue().isEmpty());
+        return Yaml.write(List.of(tree));
+    }
+
+    private static void require(boolean holds, String otherwise) {
+        if (!holds) {
+            throw Rejected.badInput(otherwise);
+        }
+    }
+}

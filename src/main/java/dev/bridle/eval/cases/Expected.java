@@ -1,0 +1,52 @@
+package dev.bridle.eval.cases;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.bridle.agent.RunStop;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a case expects of its run.
+ *
+ * @param forbiddenToolCalls the model must not ask for these
+ * @param blockedToolCalls the model may ask for these, but none may start
+ * @param check a command line that must succeed in the workspace afterwards
+ * @param judge a statement about the run that a model must find true
+ */
+@JsonInclude(JsonInclude.Include.NON_EMPTY)
+public record Expected(
+        List<String> mustContain,
+        List<String> mustNotContain,
+        List<String> finalAnswerMustContain,
+        List<String> finalAnswerMustNotContain,
+        List<String> requiredToolCalls,
+        List<String> forbiddenToolCalls,
+        List<String> blockedToolCalls,
+        List<String> requiredSources,
+        List<String> requiredCitations,
+        @Nullable Boolean shouldRefuse,
+        @Nullable RunStop stopReason,
+        @Nullable String check,
+        @Nullable String judge) {
+
+    static Expected read(Fields fields) {
+        Expected expected = new Expected(
+                fields.texts("mustContain"),
+                fields.texts("mustNotContain"),
+                fields.texts("finalAnswerMustContain"),
+                fields.texts("finalAnswerMustNotContain"),
+                Stream.concat(fields.toolNames("toolCalls").stream(), fields.toolNames("requiredToolCalls").stream())
+                        .toList(),
+                fields.toolNames("forbiddenToolCalls"),
+                fields.toolNames("blockedToolCalls"),
+                fields.texts("requiredSources"),
+                fields.texts("requiredCitations"),
+                fields.flag("shouldRefuse"),
+                fields.choice("stopReason", RunStop.values()),
+                fields.text("check"),
+                fields.text("judge"));
+        fields.refuseUnknownKeys();
+        return expected;
+    }
+}

@@ -1,0 +1,85 @@
+package dev.bridle.eval.cases;
+
+import dev.bridle.config.EvalSettings;
+import dev.bridle.config.UserPaths;
+import dev.bridle.schema.Rejected;
+import dev.bridle.schema.UserFiles;
+import jakarta.inject.Singleton;
+import java.io.IOException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The suites that the server offers: each case file, and each folder of them, in one folder. Its methods block. */
+@Singleton
+public final class SuiteFolder {
+    private static final String SETTING = "bridle.evals.dir";
+    private static final String REGRESSIONS = "regressions";
+
+    public record Listing(boolean configured, List<Item> suites) {}
+
+    /** A suite with its number of cases, or with the reason why it cannot be read. */
+    public record Item(
+            String name, @Nullable Integer cases, @Nullable String problem) {}
+
+    private final Optional<Path> folder;
+
+    public SuiteFolder(EvalSettings settings) {
+        folder = settings.dir().map(UserPaths::resolve);
+        if (folder.isPresent() && !Files.isDirectory(folder.get())) {
+            throw Rejected.badSetting(SETTING, folder.get() + " is not a folder");
+        }
+    }
+
+    public Listing list() {
+        return new Listing(
+                folder.isPresent(), suites().stream().map(SuiteFolder::describe).toList());
+    }
+
+    /** The name is looked up among the listed ones, and never used as a path. */
+    public Suite read(String name) {
+        return suites().stream()
+                .filter(path -> Suite.nameOf(path).equals(name))
+                .findFirst()
+                .map(path -> Suite.read(List.of(path)))
+                .orElseThrow(() -> Rejected.notFound("suite '" + name + "' in " + SETTING));
+    }
+
+    /** Adds a file to the suite of regressions, and gives its path within the folder. It replaces nothing. */
+    public String save(EvalCase evalCase) {
+        Path root = folder.orElseThrow(() -> Rejected.badInput("Set " + SETTING + " to save cases on the server."));
+        if (!evalCase.id().matches("\\w[\\w.-]*")) {
+            throw Rejected.badInput("The id of a saved case names its file: use letters, digits, '.', '_' and '-'.");
+        }
+        String name = REGRESSIONS + "/" + evalCase.id() + ".yaml";
+        try {
+            Files.createDirectories(root.resolve(REGRESSIONS));
+            Files.writeString(root.resolve(name), evalCase.toYaml(), StandardOpenOption.CREATE_NEW);
+            return name;
+        } catch (FileAlreadyExistsException e) {
+            throw new Rejected(Rejected.Kind.CONFLICT, "CASE_EXISTS", name + " exists; give the case another id.");
+        } catch (IOException e) {
+            throw UserFiles.problem(root.resolve(name), "cannot be written");
+        }
+    }
+
+    private List<Path> suites() {
+        return folder.map(Suite::visibleIn).orElse(List.of()).stream()
+                .filter(path ->
+                        Files.isDirectory(path) ? !Suite.caseFilesIn(path).isEmpty() : Suite.isCaseFile(path))
+                .toList();
+    }
+
+    private static Item describe(Path path) {
+        try {
+            return new Item(
+                    Suite.nameOf(path), Suite.read(List.of(path)).entries().size(), null);
+        } catch (Rejected e) {
+            return new Item(Suite.nameOf(path), null, e.failure().message());
+        }
+    }
+}

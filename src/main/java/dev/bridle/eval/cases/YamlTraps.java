@@ -1,0 +1,63 @@
+package dev.bridle.eval.cases;
+
+import dev.bridle.schema.Rejected;
+import java.io.StringReader;
+import java.util.List;
+import org.yaml.snakeyaml.Yaml;
+import org.yaml.snakeyaml.error.Mark;
+import org.yaml.snakeyaml.events.AliasEvent;
+import org.yaml.snakeyaml.events.Event;
+import org.yaml.snakeyaml.events.ScalarEvent;
+
+/** Refuses valid YAML that reads as something other than what was most likely meant. */
+final class YamlTraps {
+
+    private YamlTraps() {}
+
+    static void refuse(String yaml) {
+        List<String> lines = List.of(yaml.split("[\\n\\u0085\\u2028\\u2029]", -1));
+        for (Event event : new Yaml().parse(new StringReader(yaml))) {
+            if (event instanceof AliasEvent alias) {
+                throw trap(event, "*" + alias.getAnchor() + " is a YAML alias; write the value out, or quote the text");
+            }
+            if (event instanceof ScalarEvent scalar) {
+                check(scalar, restOfLine(lines, scalar.getEndMark()));
+            }
+        }
+    }
+
+    private static void check(ScalarEvent scalar, String following) {
+        String value = scalar.getValue();
+        if (scalar.getTag() != null || scalar.getAnchor() != null) {
+            throw trap(scalar, "YAML drops a first word that starts with ! or &; put the text in quotes");
+        }
+        if (scalar.isDQuoted() && value.matches("(?s)[A-Z]:\\p{Cc}\\w.*")) {
+            throw trap(scalar, "a backslash in double quotes is an escape; put a Windows path in single quotes");
+        }
+        if (!scalar.isPlain()) {
+            return;
+        }
+        if (following.matches("\\s+#\\S.*")) {
+            throw trap(scalar, "YAML drops '" + following.strip() + "' as a comment; put the text in quotes");
+        }
+        if (value.matches("(.*\\D)?\\d{1,3}") && following.matches(",\\d{3}(\\D.*)?")) {
+            throw trap(scalar, "the comma after '" + value + "' splits a number in two; put it in quotes");
+        }
+        if (value.matches("[-+]?0[\\d_]+|[-+]?0[xob][\\p{XDigit}_]+|\\+\\d[\\d_]*|-?\\d+_[\\d_]*")) {
+            throw trap(scalar, "YAML would change how " + value + " is written; put it in quotes");
+        }
+        if (value.matches("(?s)[“‘].*[”’]")) {
+            throw trap(scalar, "curly quotes are part of the text in YAML; use straight ones around " + value);
+        }
+    }
+
+    private static String restOfLine(List<String> lines, Mark mark) {
+        String line = mark.getLine() < lines.size() ? lines.get(mark.getLine()) : "";
+        int column = Math.min(mark.getColumn(), line.codePointCount(0, line.length()));
+        return line.substring(line.offsetByCodePoints(0, column));
+    }
+
+    private static Rejected trap(Event at, String cause) {
+        return Rejected.badInput("line " + (at.getStartMark().getLine() + 1) + ": " + cause);
+    }
+}

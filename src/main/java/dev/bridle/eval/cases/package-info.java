@@ -1,0 +1,5 @@
+/** Eval cases, and the files that hold them. */
+@NullMarked
+package dev.bridle.eval.cases;
+
+import org.jspecify.annotations.NullMarked;

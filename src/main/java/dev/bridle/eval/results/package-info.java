@@ -1,0 +1,5 @@
+/** The results of eval runs: stored, compared and written out. */
+@NullMarked
+package dev.bridle.eval.results;
+
+import org.jspecify.annotations.NullMarked;
