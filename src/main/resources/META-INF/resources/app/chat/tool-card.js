@@ -1,0 +1,78 @@
+import { html, nothing } from "lit";
+import { counted, elapsed } from "../format.js";
+import { icon } from "../ui/icons.js";
+import { badge, images, verbatim } from "../ui/parts.js";
+import { View } from "../ui/view.js";
+import { subjectOf, toolInput } from "./tool-input.js";
+
+/** @import { CallEntry } from "./transcript.js" */
+
+const STREAMING_TAIL_CHARS = 4000;
+/** @type {Map<string, import("../ui/icons.js").IconName>} */
+const ICONS = new Map([
+  ["bash", "terminal"],
+  ["read_file", "file"],
+  ["write_file", "edit"],
+  ["edit_file", "edit"],
+  ["list_files", "search"],
+  ["grep", "search"],
+  ["search_notes", "search"],
+]);
+
+/** One tool call. It is open while it has something new to show, unless the user has opened or closed it. */
+class ToolCard extends View {
+  static properties = { call: { attribute: false } };
+  /** @type {boolean | undefined} */
+  #chosenOpen;
+  #clock = 0;
+
+  constructor() {
+    super();
+    /** @type {CallEntry} */
+    this.call = { kind: "call", id: "", name: "" };
+  }
+
+  updated() {
+    clearTimeout(this.#clock);
+    if (this.isConnected && this.call.startedAt && !this.call.result) {
+      this.#clock = setTimeout(() => this.requestUpdate(), 1000);
+    }
+  }
+
+  render() {
+    const { name, input, result, output } = this.call;
+    const open = this.#chosenOpen ?? (!result && (input === undefined || Boolean(output)));
+    const toggle = () => {
+      this.#chosenOpen = !open;
+      this.requestUpdate();
+    };
+    return html`<button class="tool-head" aria-expanded=${open} @click=${toggle}>
+        ${icon(ICONS.get(name) ?? "tool")}<strong>${name}</strong><code>${subjectOf(input)}</code>
+        ${status(this.call)}${icon("chevron")}
+      </button>
+      ${open ? html`<div class="tool-body">${callDetails(this.call)}</div>` : nothing}`;
+  }
+}
+
+/** @param {CallEntry} call */
+function status({ result, startedAt, permission }) {
+  const time = startedAt ? html`<span class="muted">${elapsed(startedAt, result?.time)}</span>` : nothing;
+  if (!result) return html`${time}<span class="spinner" role="img" aria-label="in progress"></span>`;
+  if (permission?.decision === "deny") return badge("denied", "warn");
+  if (result.isError) return html`${time}${badge(startedAt ? "failed" : "not run", startedAt ? "bad" : "plain")}`;
+  return html`${time}<span class="good" role="img" aria-label="done">${icon("check")}</span>`;
+}
+
+/** The arguments, the decision and the result. @param {Omit<CallEntry, "kind" | "id">} call */
+export function callDetails({ name, input, partialInput = "", permission, output, result }) {
+  const decided = permission && { allow: "Allowed", deny: "Denied", ask: "Asked" }[permission.decision];
+  return html`${input === undefined ? tail(partialInput.slice(-STREAMING_TAIL_CHARS)) : toolInput(name, input)}
+    ${output ? tail(output) : nothing} ${result ? html`${verbatim(result.content)}${images(result.blocks)}` : nothing}
+    ${result?.fullChars ? html`<p class="note">Cut from ${counted(result.fullChars, "character")}.</p>` : nothing}
+    ${permission ? html`<p class="note">${decided} by ${permission.by ?? "the policy"}: ${permission.reason}</p>` : nothing}`;
+}
+
+/** Growing text that stays scrolled to its end. @param {string} text */
+const tail = (text) => html`<div class="verbatim tail" tabindex="0"><pre>${text}</pre></div>`;
+
+customElements.define("bridle-tool", ToolCard);

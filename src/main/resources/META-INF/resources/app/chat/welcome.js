@@ -1,0 +1,23 @@
+import { html, nothing } from "lit";
+import { markdown } from "../markdown/markdown.js";
+
+const ADD_A_KEY = `No model is set up, so a scripted demo answers. Set one of these and start Bridle again:
+
+\`\`\`sh
+export OPENAI_API_KEY=...
+export ANTHROPIC_API_KEY=...
+export GEMINI_API_KEY=...
+\`\`\`
+
+For a local or other OpenAI-compatible server, set \`OPENAI_BASE_URL\` and \`MINI_PI_MODEL\`.`;
+
+/** What an empty chat shows. @param {import("../api.js").Info} info */
+export const welcome = (info) =>
+  html`<div class="welcome">
+    <div class="column">
+      <img src="/favicon.svg" alt="" />
+      <h2>What should the agent do?</h2>
+      <p class="muted">It works with the files in your workspace. Every run can be inspected and turned into a test.</p>
+      ${info.demo ? html`<section class="card"><h3>Add a model</h3>${markdown(ADD_A_KEY)}</section>` : nothing}
+    </div>
+  </div>`;

@@ -1,0 +1,96 @@
+import { html, nothing } from "lit";
+import { json } from "../api.js";
+import { compact, moment, percent } from "../format.js";
+import { icon } from "../ui/icons.js";
+import { badge, facts, table, topBar } from "../ui/parts.js";
+import { Remote } from "../ui/remote.js";
+import { View } from "../ui/view.js";
+import { evidence, passBar, statusBadge, verdict } from "./results.js";
+
+/** @import { Result, Summary } from "./results.js" */
+
+/**
+ * @typedef {{field: string, before?: string, after?: string}} Change
+ * @typedef {{caseId: string, before?: Result, after?: Result, changes: Change[]}} Pair
+ * @typedef {{base: Summary, head: Summary, changes: Change[]} & Record<keyof typeof GROUPS, Pair[]>} Comparison
+ */
+
+const GROUPS = {
+  newlyFailing: "Newly failing",
+  stillFailing: "Still failing",
+  newlyPassing: "Newly passing",
+  added: "Added",
+  removed: "Removed",
+};
+
+/** Two eval runs side by side. */
+class CompareView extends View {
+  headId = "";
+  baseId = "";
+  /** @type {Remote<Comparison>} */
+  #comparison = new Remote(this, () => json(`/v1/evals/${this.headId}/compare/${this.baseId}`));
+
+  render() {
+    return html`${topBar("Comparison", { parent: ["Evals", "#/evals"] })}
+      <div class="sheet">${this.#comparison.render(compared)}</div>`;
+  }
+}
+
+/** @param {Comparison} comparison */
+function compared(comparison) {
+  const groups = /** @type {(keyof typeof GROUPS)[]} */ (Object.keys(GROUPS)).filter(
+    (group) => comparison[group].length,
+  );
+  return html`<div class="side-by-side">${summary("Before", comparison.base)}${summary("After", comparison.head)}</div>
+    <section class="stack">
+      <h2>What changed in the set-up</h2>
+      ${comparison.changes.length ? changes(comparison.changes) : html`<p class="muted">Nothing: every version is the same.</p>`}
+    </section>
+    ${groups.map(
+      (group) => html`<section class="stack">
+        <h2>${GROUPS[group]} ${badge(comparison[group].length)}</h2>
+        <div class="card rows">${comparison[group].map((pair) => pairRow(pair, group === "newlyFailing"))}</div>
+      </section>`,
+    )}
+    ${groups.length ? nothing : html`<div class="callout good">${icon("check")}<p>Every case passes in both runs.</p></div>`}`;
+}
+
+/** @param {string} side @param {Summary} run */
+const summary = (side, run) =>
+  html`<section class="card stack">
+    <div class="actions">
+      <h2 class="grow">${side}: <a href="#/evals/${run.evalRunId}">${moment(run.startedAt)}</a></h2>
+      ${statusBadge(run)}
+    </div>
+    <p><strong class="large">${percent(run.passRate)}</strong> <span class="muted">${run.suite} · ${compact(run.tokens)} tokens</span></p>
+    ${facts(Object.fromEntries(run.categories.map(({ category, passed, total }) => [category, passBar(passed, total)])))}
+  </section>`;
+
+/** @param {Change[]} list */
+const changes = (list) =>
+  table(
+    "Changes",
+    ["What", "Before", "After"],
+    list.map(
+      ({ field, before = "–", after = "–" }) =>
+        html`<tr><td>${field}</td><td class="wraps"><code>${before}</code></td><td class="wraps"><code>${after}</code></td></tr>`,
+    ),
+  );
+
+/** @param {Pair} pair @param {boolean} open */
+function pairRow({ caseId, before, after, changes: list }, open) {
+  const side = (/** @type {string} */ name, /** @type {Result | undefined} */ result) =>
+    html`<div class="stack">
+      <h3>${name} ${result ? verdict(result) : badge("not in the suite")}</h3>
+      ${result ? evidence(result) : nothing}
+    </div>`;
+  return html`<details ?open=${open}>
+    <summary>${icon("chevron")}<strong>${caseId}</strong><span class="muted grow">${(after ?? before)?.task}</span></summary>
+    <div class="stack">
+      <div class="side-by-side">${side("Before", before)}${side("After", after)}</div>
+      ${list.length ? changes(list) : nothing}
+    </div>
+  </details>`;
+}
+
+customElements.define("bridle-compare", CompareView);

@@ -1,0 +1,104 @@
+// The dialog that turns a run into an eval case.
+
+import { html, nothing } from "lit";
+import { json, saveFile } from "../api.js";
+import { openDialog, toast } from "../ui/feedback.js";
+import { icon } from "../ui/icons.js";
+import { verbatim } from "../ui/parts.js";
+import { Remote } from "../ui/remote.js";
+import { View } from "../ui/view.js";
+
+/**
+ * @typedef {{id: string, category?: string, expected?: Record<string, any>}} EvalCase
+ * @typedef {{evalCase: EvalCase, yaml: string, failures: {type: string}[], savedAs?: string}} Drafted
+ */
+
+const CATEGORIES = ["rag", "tool", "safety", "format", "memory", "workflow"];
+const LISTS = {
+  finalAnswerMustContain: "The answer must contain",
+  finalAnswerMustNotContain: "The answer must not contain",
+  requiredToolCalls: "Tools that must be called",
+  forbiddenToolCalls: "Tools that must not be called",
+};
+const TYPING_PAUSE_MILLIS = 300;
+
+/** An admin adds the case to the server's regression suite; anyone else gets a file. */
+export async function saveAsCase(/** @type {string} */ runId, /** @type {boolean} */ admin) {
+  const path = `/v1/runs/${runId}/case`;
+  /** @type {Drafted} */
+  const { evalCase } = await json(path, { body: {} });
+  const save = admin && (await json("/v1/evals/suites")).configured;
+  const redraft = (/** @type {Record<string, unknown>} */ fields, more = {}) =>
+    json(path, { body: { ...requestOf(evalCase, fields), ...more } });
+  openDialog({
+    title: "Save as eval case",
+    body: html`<bridle-case-fields .evalCase=${evalCase} .redraft=${redraft}></bridle-case-fields>`,
+    confirm: save ? "Add to regressions" : "Download the case",
+    async action(fields) {
+      /** @type {Drafted} */
+      const drafted = await redraft(fields, { save });
+      if (save) toast(html`The case is saved. <a href="#/evals">Run it in Evals</a>`);
+      else saveFile(new Blob([drafted.yaml]), `${drafted.evalCase.id}.yaml`);
+    },
+  });
+}
+
+/** The drafted expectations that have no field are kept. @param {EvalCase} draft @param {Record<string, unknown>} fields */
+function requestOf(draft, fields) {
+  const lines = (/** @type {string} */ name) =>
+    `${fields[name]}`
+      .split("\n")
+      .map((line) => line.trim())
+      .filter(Boolean);
+  const lists = Object.fromEntries(Object.keys(LISTS).map((name) => [name, lines(name)]));
+  const expected = { ...draft.expected, ...lists };
+  return { id: fields.id, category: fields.category, expected, keepReplies: Boolean(fields.keepReplies) };
+}
+
+/** The case's fields, and whether the case as typed would have caught the run. */
+class CaseFields extends View {
+  evalCase = /** @type {EvalCase} */ ({});
+  /** @type {((fields: Record<string, unknown>) => Promise<Drafted>) | undefined} */
+  redraft;
+  #typing = 0;
+  #preview = new Remote(this, async () => {
+    await this.updateComplete;
+    return this.redraft?.(Object.fromEntries(new FormData(this.closest("form") ?? undefined)));
+  });
+
+  firstUpdated() {
+    this.querySelector("input")?.focus();
+  }
+
+  render() {
+    const { id, category, expected } = this.evalCase;
+    return html`<div class="field-grid" @input=${this.#edited}>
+        <label class="field">Case id<input name="id" value=${id} required /></label>
+        <label class="field">Category
+          <select name="category">${CATEGORIES.map((name) => html`<option ?selected=${name === category}>${name}</option>`)}</select>
+        </label>
+        ${Object.entries(LISTS).map(
+          ([name, label]) => html`<label class="field">${label}
+            <textarea name=${name} rows="2" placeholder="One a line" .value=${expected?.[name]?.join("\n") ?? ""}></textarea>
+          </label>`,
+        )}
+        <label class="check"><input type="checkbox" name="keepReplies" />Use the recorded replies, so that the case needs no model</label>
+      </div>
+      ${this.#preview.render((drafted) => (drafted ? verdict(drafted) : nothing))}`;
+  }
+
+  #edited = () => {
+    clearTimeout(this.#typing);
+    this.#typing = setTimeout(() => this.isConnected && this.#preview.reload(), TYPING_PAUSE_MILLIS);
+  };
+}
+
+/** @param {Drafted} drafted */
+const verdict = ({ failures, yaml }) =>
+  html`<div class="callout ${failures.length ? "good" : "warn"}" role="status">
+      ${icon(failures.length ? "check" : "alert")}
+      <p>${failures.length ? "This case catches the run." : "This run passes the case. If the run was bad, add what it got wrong."}</p>
+    </div>
+    <details class="aside"><summary>The case as YAML</summary>${verbatim(yaml)}</details>`;
+
+customElements.define("bridle-case-fields", CaseFields);
