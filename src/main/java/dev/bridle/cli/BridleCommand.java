@@ -24,6 +24,8 @@ import picocli.CommandLine.ScopeType;
 final class BridleCommand {
     static final String VERSION = "0.1.0";
 
+    final Map<String, String> settings = new LinkedHashMap<>();
+
     @Option(
             names = "--config",
             paramLabel = "FILE",
@@ -37,5 +39,9 @@ final class BridleCommand {
             paramLabel = "NAME=VALUE",
             scope = ScopeType.INHERIT,
             description = "Give one setting, such as -Dbridle.limits.max-turns=10.")
-    Map<String, String> settings = new LinkedHashMap<>();
+    void addSettings(@Nullable Map<String, String> more) {
+        if (more != null) {
+            settings.putAll(more);
+        }
+    }
 }

@@ -68,7 +68,7 @@ public record Problem(String line, int exitCode) {
     }
 
     private static String plainly(String message) {
-        String plain = message.replace('\n', ' ');
+        String plain = message.replace('\n', ' ').replaceFirst("^[\\w.]+Exception: ", "");
         for (Map.Entry<String, String> rewording : REWORDINGS) {
             plain = plain.replaceFirst("^" + rewording.getKey(), rewording.getValue());
         }

@@ -60,7 +60,8 @@ public final class SettingSources implements SmallRyeConfigBuilderCustomizer {
                             choice.namedFile().toAbsolutePath().toString());
         }
         if (choice.folderIsWorkspace()) {
-            Map<String, String> defaults = Map.of("bridle.workspace", ".");
+            Map<String, String> defaults =
+                    Map.of("bridle.workspace", ".", "bridle.tools.protect-start-folder", "false");
             builder.withSources(new PropertiesConfigSource(defaults, "command defaults", COMMAND_DEFAULTS));
         } else {
             ConfigSourceFactory profileFiles = context -> context.getProfiles().stream()
@@ -68,12 +69,24 @@ public final class SettingSources implements SmallRyeConfigBuilderCustomizer {
                     .toList();
             builder.withSources(folderFiles("", 0)).withSources(profileFiles);
         }
+        refuseMisspeltVariables(builder);
     }
 
     /** Last, so that the sources which this replaces have been added. */
     @Override
     public int priority() {
         return Integer.MAX_VALUE;
+    }
+
+    private static void refuseMisspeltVariables(SmallRyeConfigBuilder builder) {
+        SettingNames names = new SettingNames(builder.getMappingsBuilder().getMappings().stream()
+                .flatMap(mapping -> mapping.getProperties().keySet().stream())
+                .toList());
+        builder.getSources().stream()
+                .filter(EnvConfigSource.class::isInstance)
+                .flatMap(source -> source.getPropertyNames().stream())
+                .sorted()
+                .forEach(names::refuseMisspelt);
     }
 
     private static List<ConfigSource> folderFiles(String suffix, int precedence) {

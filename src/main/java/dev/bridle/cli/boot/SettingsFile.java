@@ -4,7 +4,6 @@ import dev.bridle.schema.Rejected;
 import dev.bridle.schema.UserFiles;
 import io.smallrye.config.EnvConfigSource;
 import io.smallrye.config.PropertiesConfigSource;
-import io.smallrye.config.source.yaml.YamlConfigSource;
 import java.io.IOException;
 import java.io.StringReader;
 import java.nio.file.Path;
@@ -28,7 +27,7 @@ final class SettingsFile {
         String name = String.valueOf(file.getFileName()).toLowerCase(Locale.ROOT);
         return UserFiles.naming(file, () -> {
             if (name.endsWith(".yaml") || name.endsWith(".yml")) {
-                return yaml(file, text, ordinal);
+                return new PropertiesConfigSource(YamlSettings.flatten(text), file.toString(), ordinal);
             } else if (name.endsWith(".properties")) {
                 return new PropertiesConfigSource(properties(text), file.toString(), ordinal);
             } else if (name.endsWith(".env") || name.startsWith(".env")) {
@@ -36,17 +35,6 @@ final class SettingsFile {
             }
             throw Rejected.badInput("the name of a settings file must end in .properties, .yaml or .env");
         });
-    }
-
-    private static ConfigSource yaml(Path file, String text, int ordinal) {
-        var tree = UserFiles.yaml(text);
-        if (tree.isMissingNode() || tree.isNull()) {
-            return new YamlConfigSource(file.toString(), Map.of(), ordinal);
-        }
-        if (!tree.isObject()) {
-            throw Rejected.badInput("expected settings as 'name: value'");
-        }
-        return new YamlConfigSource(file.toString(), text, ordinal);
     }
 
     private static Map<String, String> properties(String text) {

@@ -1,0 +1,211 @@
+package dev.bridle.cli.terminal;
+
+import dev.bridle.agent.AgentEvent;
+import dev.bridle.agent.Event;
+import dev.bridle.agent.Stored;
+import dev.bridle.cli.terminal.Screen.Style;
+import dev.bridle.schema.Rejected;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A conversation. At a terminal, a line counts when it is typed: it is a prompt, a steer or an answer, by what the
+ * screen then shows. From a pipe, all lines come at once, so each waits until one is wanted.
+ */
+public final class Chat {
+    private static final int RUNS_RECALLED = 5;
+    private static final String HELP = """
+            Enter      send; end a line with \\ to go on, or type during a run to steer it
+            Ctrl-C     cancel the run
+            /sessions  list recent sessions, for --resume
+            /exit      leave, as Ctrl-D does""";
+
+    private final SessionLink session;
+    private final Screen screen;
+    private final EventView view;
+    private final boolean atTerminal;
+    private final Deque<List<Event>> recentRuns = new ArrayDeque<>();
+    private final Deque<String> unread = new ArrayDeque<>();
+    private final Set<String> typedHere = new HashSet<>();
+    private @Nullable Approval asked;
+    private boolean prompted;
+    private boolean inputEnded;
+    private boolean interrupted;
+    private boolean leaving;
+
+    public Chat(SessionLink session, Inbox inbox, Keyboard keyboard, Screen screen) {
+        this.session = session;
+        this.screen = screen;
+        this.view = new EventView(screen);
+        this.atTerminal = keyboard.isTerminal();
+        keyboard.feed(inbox);
+    }
+
+    /** Returns when the user leaves. A second interrupt in a row leaves at once, whatever is going on. */
+    public void converse() {
+        while (!leaving || (session.isBusy() && !session.host().outlivesTerminal())) {
+            Inbox.Item item = session.next();
+            if (item instanceof Inbox.Interrupt && interrupted) {
+                break;
+            }
+            attempt(() -> handle(item));
+            if (session.isCaughtUp()) {
+                attempt(this::invite);
+                while (!leaving && wantsLine() && !unread.isEmpty()) {
+                    attempt(() -> takeLine(unread.remove()));
+                    attempt(this::invite);
+                }
+            }
+        }
+        screen.endLine();
+    }
+
+    private void handle(Inbox.Item item) {
+        if (item instanceof Inbox.Seen seen) {
+            see(seen.event());
+        } else if (item instanceof Inbox.Typed typed) {
+            unread.add(typed.text());
+            interrupted = false;
+        } else if (item instanceof Inbox.Interrupt interrupt) {
+            interrupt(interrupt.leave());
+        } else if (item instanceof Inbox.Reconnecting) {
+            screen.line(Style.ATTENTION, "The connection broke; trying again.");
+            prompted = false;
+        } else if (atTerminal) {
+            leave();
+        } else {
+            inputEnded = true;
+        }
+    }
+
+    private void see(AgentEvent event) {
+        if (event instanceof AgentEvent.Ready) {
+            recentRuns.forEach(run -> run.forEach(view::show));
+            recentRuns.clear();
+        } else if (event instanceof AgentEvent.Live live) {
+            view.show(live);
+        } else if (event instanceof Stored stored && !session.isCaughtUp()) {
+            recall(stored.event());
+        } else if (event instanceof Stored stored) {
+            if (!(stored.event() instanceof Event.UserMessage message && typedHere.remove(message.id()))) {
+                view.show(stored.event());
+            }
+            if (stored.event() instanceof Event.RunEnd end) {
+                view.showUsage(end);
+                interrupted = false;
+                prompted = false;
+            }
+        }
+    }
+
+    private void recall(Event event) {
+        if (recentRuns.isEmpty() || event instanceof Event.RunStart) {
+            recentRuns.add(new ArrayList<>());
+        }
+        if (recentRuns.size() > RUNS_RECALLED) {
+            recentRuns.remove();
+        }
+        recentRuns.getLast().add(event);
+    }
+
+    private boolean wantsLine() {
+        return atTerminal || !session.isBusy() || isAsking();
+    }
+
+    private boolean isAsking() {
+        return asked != null && session.nextApproval().equals(Optional.of(asked));
+    }
+
+    private void takeLine(String line) {
+        if (atTerminal) {
+            screen.echoed(true);
+        } else if (!line.isEmpty()) {
+            screen.write(Style.BOLD, line + "\n");
+        }
+        prompted &= !atTerminal && line.isEmpty();
+        if (line.matches("/[a-zA-Z]+")) {
+            obey(line);
+        } else if (isAsking()) {
+            Approval approval = Objects.requireNonNull(asked);
+            approval.answer(line).ifPresent(answer -> session.answer(approval, answer));
+        } else if (!line.isEmpty()) {
+            typedHere.add(session.isBusy() ? session.steer(line) : session.prompt(line));
+        }
+    }
+
+    private void obey(String command) {
+        switch (command.toLowerCase(Locale.ROOT)) {
+            case "/exit", "/quit" -> leave();
+            case "/help" -> screen.note(HELP);
+            case "/sessions" ->
+                session.host()
+                        .recent()
+                        .forEach(listed -> screen.note(listed.id() + "  "
+                                + Printable.firstLine(Objects.requireNonNullElse(listed.title(), ""), 60)));
+            default -> screen.line(Style.ATTENTION, "There is no " + command + ". /help lists the commands.");
+        }
+    }
+
+    /** Asks for what is wanted next: an approval, or with no run, a prompt. */
+    private void invite() {
+        if (leaving) {
+            return;
+        }
+        Approval approval = interrupted ? null : session.nextApproval().orElse(null);
+        if (approval != null && !approval.equals(asked)) {
+            approval.show(screen);
+            prompted = false;
+        }
+        asked = approval;
+        boolean nobodyThere = inputEnded && unread.isEmpty();
+        if (approval == null && session.isBusy()) {
+            prompted = false;
+        } else if (approval == null && nobodyThere) {
+            leave();
+        } else if (approval != null && nobodyThere) {
+            session.answer(approval, approval.denyUnattended());
+            invite();
+        } else if (!prompted) {
+            screen.endLine();
+            screen.write(Style.BOLD, approval == null ? "> " : approval.question());
+            prompted = true;
+        }
+    }
+
+    private void interrupt(boolean leave) {
+        screen.echoed(!atTerminal);
+        interrupted = true;
+        prompted = false;
+        if (leave || (!atTerminal && !session.isBusy())) {
+            leave();
+        } else if (session.isBusy()) {
+            session.cancel();
+        } else {
+            screen.note("Ctrl-C again, or Ctrl-D, leaves.");
+        }
+    }
+
+    private void leave() {
+        leaving = true;
+        if (session.isBusy() && !session.host().outlivesTerminal()) {
+            session.cancel();
+        }
+    }
+
+    /** A refused command does not end the conversation. */
+    private void attempt(Runnable step) {
+        try {
+            step.run();
+        } catch (Rejected e) {
+            screen.line(Style.BAD, e.failure().message());
+        }
+    }
+}

@@ -1,0 +1,108 @@
+package dev.bridle.cli.terminal;
+
+import dev.bridle.agent.AgentEvent;
+import dev.bridle.agent.Stored;
+import dev.bridle.schema.Rejected;
+import io.smallrye.mutiny.Multi;
+import io.smallrye.mutiny.Uni;
+import io.smallrye.mutiny.subscription.Cancellable;
+import java.time.Duration;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/** All that happens to a terminal, in one queue, so that one thread deals with it in order and no state is shared. */
+public final class Inbox implements AutoCloseable {
+    private static final Duration RECONNECT_PAUSE = Duration.ofMillis(500);
+    private static final int RECONNECT_ATTEMPTS = 120;
+
+    sealed interface Item {}
+
+    record Seen(AgentEvent event) implements Item {}
+
+    record Typed(String text) implements Item {}
+
+    record EndOfInput() implements Item {}
+
+    /** Ctrl-C; or, with {@code leave}, the terminal has closed or the process is told to end. */
+    record Interrupt(boolean leave) implements Item {}
+
+    /** The connection has broken, and is being made again. */
+    record Reconnecting() implements Item {}
+
+    private record Lost(Throwable cause) implements Item {}
+
+    private final BlockingQueue<Item> items = new LinkedBlockingQueue<>();
+    private @Nullable Cancellable watching;
+
+    /** Takes over the signals that would end the process, so that a run is cancelled and not left half done. */
+    public Inbox withSignals() {
+        Signals.on("INT", () -> add(new Interrupt(false)));
+        Signals.on("TERM", () -> add(new Interrupt(true)));
+        Signals.on("HUP", () -> add(new Interrupt(true)));
+        return this;
+    }
+
+    /** Follows a session from its start. When the connection breaks, it comes back after the last stored event. */
+    void watch(SessionHost host, String sessionId) {
+        AtomicLong lastSeq = new AtomicLong();
+        AtomicInteger failures = new AtomicInteger();
+        watching = Multi.createFrom()
+                .deferred(() -> host.watch(sessionId, lastSeq.get()))
+                .onCompletion()
+                .failWith(() -> new Rejected(Rejected.Kind.UNAVAILABLE, "UNAVAILABLE", "the session has closed"))
+                .onFailure()
+                .retry()
+                .when(errors -> errors.onItem()
+                        .transformToUniAndConcatenate(error -> pauseOrGiveUp(error, failures.incrementAndGet())))
+                .subscribe()
+                .with(
+                        event -> {
+                            failures.set(0);
+                            if (event instanceof Stored stored) {
+                                lastSeq.set(stored.seq());
+                            }
+                            add(new Seen(event));
+                        },
+                        error -> add(new Lost(error)));
+    }
+
+    void add(Item item) {
+        items.add(item);
+    }
+
+    /** Waits for the next item. Throws if the session cannot be followed any more. */
+    Item take() {
+        try {
+            Item item = items.take();
+            if (item instanceof Lost lost) {
+                throw lost.cause() instanceof Rejected rejected
+                        ? rejected
+                        : new Rejected(Rejected.Kind.UNAVAILABLE, "UNAVAILABLE", "lost the session: " + lost.cause());
+            }
+            return item;
+        } catch (InterruptedException e) {
+            return new Interrupt(true);
+        }
+    }
+
+    @Override
+    public void close() {
+        if (watching != null) {
+            watching.cancel();
+        }
+    }
+
+    private Uni<Integer> pauseOrGiveUp(Throwable error, int attempt) {
+        boolean refused = error instanceof Rejected rejected && rejected.kind() == Rejected.Kind.NOT_FOUND;
+        if (refused || attempt > RECONNECT_ATTEMPTS) {
+            return Uni.createFrom().failure(error);
+        }
+        if (attempt == 1) {
+            add(new Reconnecting());
+        }
+        return Uni.createFrom().item(attempt).onItem().delayIt().by(RECONNECT_PAUSE);
+    }
+}

@@ -1,0 +1,93 @@
+package dev.bridle.cli.terminal;
+
+import dev.bridle.agent.AgentEvent;
+import dev.bridle.agent.Command;
+import dev.bridle.agent.Event;
+import dev.bridle.agent.Stored;
+import dev.bridle.schema.Ids;
+import dev.bridle.schema.Rejected;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** One session, followed from a terminal: what it is doing, and the commands that a terminal sends it. */
+public final class SessionLink {
+    private final SessionHost host;
+    private final String id;
+    private final Inbox inbox;
+    private final Activity activity = new Activity();
+    private boolean caughtUp;
+
+    public SessionLink(SessionHost host, String id, Inbox inbox) {
+        this.host = host;
+        this.id = id;
+        this.inbox = inbox;
+        inbox.watch(host, id);
+    }
+
+    /** Waits for the next thing that happens. */
+    Inbox.Item next() {
+        Inbox.Item item = inbox.take();
+        if (item instanceof Inbox.Seen seen) {
+            caughtUp |= seen.event() instanceof AgentEvent.Ready;
+            if (seen.event() instanceof Stored stored) {
+                activity.apply(stored.event());
+            }
+        }
+        return item;
+    }
+
+    /** Gives the message's id, which its {@link Event.UserMessage} will have. */
+    String prompt(String text) {
+        return say(messageId -> new Command.Prompt(text, null, messageId));
+    }
+
+    String steer(String text) {
+        return say(messageId -> new Command.Steer(text, null, messageId));
+    }
+
+    void answer(Approval approval, Command.Approve answer) {
+        sendUnlessMoot(answer);
+        activity.answered(approval);
+    }
+
+    /** Ends the run, and takes back what is queued behind it. */
+    void cancel() {
+        activity.queued().forEach(messageId -> sendUnlessMoot(new Command.Withdraw(messageId)));
+        sendUnlessMoot(new Command.Cancel());
+    }
+
+    /** Whether the events that were stored before this link have all come. */
+    boolean isCaughtUp() {
+        return caughtUp;
+    }
+
+    boolean isBusy() {
+        return activity.isBusy();
+    }
+
+    Optional<Approval> nextApproval() {
+        return activity.nextApproval();
+    }
+
+    SessionHost host() {
+        return host;
+    }
+
+    private String say(Function<String, Command> message) {
+        String messageId = Ids.random("msg");
+        host.send(id, message.apply(messageId));
+        activity.sent(messageId);
+        return messageId;
+    }
+
+    /** Such a command is refused when the session has moved on meanwhile, and then its events say how. */
+    private void sendUnlessMoot(Command command) {
+        try {
+            host.send(id, command);
+        } catch (Rejected e) {
+            if (e.kind() == Rejected.Kind.UNAVAILABLE) {
+                throw e;
+            }
+        }
+    }
+}

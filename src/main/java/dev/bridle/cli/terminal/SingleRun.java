@@ -1,0 +1,78 @@
+package dev.bridle.cli.terminal;
+
+import dev.bridle.agent.Event;
+import dev.bridle.agent.RunStop;
+import dev.bridle.agent.Stored;
+import dev.bridle.schema.Rejected;
+import java.io.PrintStream;
+import java.util.Optional;
+
+/** One run with nobody watching: the result goes to one stream and progress to another. */
+public final class SingleRun {
+
+    private final SessionLink session;
+    private final PrintStream results;
+    private final Screen progress;
+    private final EventView view;
+    private final boolean asJson;
+    private boolean interrupted;
+
+    public SingleRun(SessionLink session, PrintStream results, Screen progress, boolean asJson) {
+        this.session = session;
+        this.results = results;
+        this.progress = progress;
+        this.view = new EventView(progress);
+        this.asJson = asJson;
+    }
+
+    /** Whether the run ended with an answer. */
+    public boolean play(String prompt) {
+        while (!session.isCaughtUp()) {
+            if (session.next() instanceof Inbox.Interrupt) {
+                return false;
+            }
+        }
+        if (session.isBusy()) {
+            throw Rejected.badInput("that session has a run in progress; 'bridle chat --resume' joins it");
+        }
+        session.prompt(prompt);
+        while (session.isBusy()) {
+            Inbox.Item item = session.next();
+            if (item instanceof Inbox.Interrupt) {
+                if (interrupted) {
+                    return false;
+                }
+                interrupted = true;
+                session.cancel();
+            } else if (item instanceof Inbox.Seen seen && seen.event() instanceof Stored stored) {
+                Optional<RunStop> stop = take(stored);
+                if (stop.isPresent()) {
+                    return stop.get() == RunStop.FINAL_ANSWER;
+                }
+            }
+        }
+        return false;
+    }
+
+    private Optional<RunStop> take(Stored stored) {
+        if (asJson) {
+            results.println(Printable.json(stored.toJson()));
+        }
+        view.showProgress(stored.event());
+        session.nextApproval().ifPresent(this::deny);
+        if (!(stored.event() instanceof Event.RunEnd end)) {
+            return Optional.empty();
+        }
+        if (!asJson && !end.text().isEmpty()) {
+            results.println(Printable.text(end.text()).replaceFirst("\n\\z", ""));
+        }
+        return Optional.of(end.stopReason());
+    }
+
+    private void deny(Approval approval) {
+        String rules = approval.grants().isEmpty() ? approval.ask().name() : String.join(",", approval.grants());
+        progress.note("Denied " + approval.ask().name() + ", since nobody can be asked. To allow it, add " + rules
+                + " to bridle.permissions.allow.");
+        session.answer(approval, approval.denyUnattended());
+    }
+}
