@@ -1,0 +1,66 @@
+package dev.bridle.api.auth;
+
+import static org.assertj.core.api.Assertions.assertThatCode;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.bridle.config.QuotaSettings;
+import dev.bridle.config.TestSettings;
+import dev.bridle.session.Caller;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
+import org.junit.jupiter.api.Test;
+
+class TrafficTest {
+    private static final Caller ADA = new Caller("ada", false);
+    private static final Caller BO = new Caller("bo", false);
+
+    private final AtomicLong now = new AtomicLong(-1);
+
+    @Test
+    void aMinutesRequestsMayComeAtOnceAndReturnOneByOne() {
+        Traffic traffic = traffic(Map.of("bridle.limits.user-requests-per-minute", "3"));
+        for (int i = 0; i < 3; i++) {
+            traffic.count(ADA);
+        }
+        assertThatThrownBy(() -> traffic.count(ADA)).hasMessageContaining("3 request");
+        traffic.count(BO);
+
+        now.addAndGet(Duration.ofSeconds(traffic.secondsPerRequest()).toNanos());
+        traffic.count(ADA);
+        assertThatThrownBy(() -> traffic.count(ADA)).hasMessageContaining("3 request");
+    }
+
+    @Test
+    void aConnectionIsGivenBackOnce() {
+        Traffic traffic = traffic(Map.of("bridle.limits.user-connections", "1"));
+        Runnable release = traffic.connect(ADA);
+        traffic.connect(BO);
+        release.run();
+        release.run();
+
+        traffic.connect(ADA);
+        assertThatThrownBy(() -> traffic.connect(ADA)).hasMessageContaining("1 connection");
+    }
+
+    @Test
+    void nothingIsLimitedByDefault() {
+        Traffic traffic = traffic(Map.of());
+        assertThatCode(() -> {
+                    for (int i = 0; i < 100_000; i++) {
+                        traffic.count(Caller.LOCAL);
+                    }
+                })
+                .doesNotThrowAnyException();
+    }
+
+    @Test
+    void namesALimitOfZero() {
+        assertThatThrownBy(() -> traffic(Map.of("bridle.limits.user-connections", "0")))
+                .hasMessageStartingWith("bridle.limits.user-connections");
+    }
+
+    private Traffic traffic(Map<String, String> settings) {
+        return new Traffic(TestSettings.of(QuotaSettings.class, settings), now::get);
+    }
+}
