@@ -3,6 +3,7 @@ package dev.bridle.tool;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.bridle.schema.ToolSpec;
 import io.smallrye.mutiny.Uni;
+import java.util.Optional;
 
 /** Something a model may call. Every CDI bean of this type is offered to the model. */
 public interface Tool {
@@ -12,6 +13,11 @@ public interface Tool {
     /** A tool that only reads is allowed unless a rule says otherwise, and may run beside others like it. */
     default boolean readsOnly() {
         return false;
+    }
+
+    /** Why this set-up cannot run the tool at all. Every call is then denied, whatever the rules say. */
+    default Optional<String> refusal() {
+        return Optional.empty();
     }
 
     /**

@@ -1,0 +1,100 @@
+package dev.bridle.tool;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.bridle.schema.Block;
+import dev.bridle.schema.ToolSpec;
+import dev.bridle.tool.permission.Policy;
+import io.smallrye.mutiny.Uni;
+import java.util.List;
+import java.util.Optional;
+import java.util.SortedMap;
+
+/** Takes a call through its stages: the schema, the policy, the executor. */
+final class RunToolbox implements Toolbox {
+    private static final int MAX_FAULT_CHARS = 2_000;
+
+    private final Workspace workspace;
+    private final SortedMap<String, Tool> tools;
+    private final List<ToolSpec> specs;
+    private final InputSchemas schemas;
+    private final Policy policy;
+    private final ToolExecutor executor;
+
+    RunToolbox(
+            Workspace workspace,
+            SortedMap<String, Tool> tools,
+            InputSchemas schemas,
+            Policy policy,
+            ToolExecutor executor) {
+        this.workspace = workspace;
+        this.tools = tools;
+        this.specs = tools.values().stream().map(Tool::spec).toList();
+        this.schemas = schemas;
+        this.policy = policy;
+        this.executor = executor;
+    }
+
+    @Override
+    public List<ToolSpec> specs() {
+        return specs;
+    }
+
+    @Override
+    public String policyVersion() {
+        return policy.version();
+    }
+
+    @Override
+    public Optional<String> fault(Block.ToolCall call) {
+        Tool tool = tools.get(call.name());
+        Optional<String> fault;
+        if (tool == null) {
+            fault = Optional.of(unknown(call));
+        } else if (call.error() != null) {
+            fault = Optional.of("The arguments for " + call.name() + " are not valid JSON: "
+                    + call.error().message());
+        } else {
+            fault = schemas.problem(tool.spec(), call.inputOrEmpty());
+        }
+        return fault.map(text -> executor.shown(text, MAX_FAULT_CHARS));
+    }
+
+    @Override
+    public Uni<Ruling> decide(Block.ToolCall call, List<String> grants) {
+        Tool tool = tools.get(call.name());
+        Optional<String> refusal = tool == null ? Optional.of("there is no such tool") : tool.refusal();
+        if (tool == null || refusal.isPresent()) {
+            return Uni.createFrom().item(new Ruling(Decision.DENY, refusal.orElseThrow(), List.of()));
+        }
+        return policy.decide(tool, call.inputOrEmpty(), workspace, grants);
+    }
+
+    @Override
+    public boolean readsOnly(Block.ToolCall call) {
+        Tool tool = tools.get(call.name());
+        return tool != null && tool.readsOnly();
+    }
+
+    @Override
+    public Uni<ToolResult> run(Block.ToolCall call, ToolContext context) {
+        // An approval may have been given on another node, or before a restart with other settings.
+        Tool tool = tools.get(call.name());
+        Optional<String> refusal = tool == null ? Optional.of(unknown(call)) : tool.refusal();
+        if (tool == null || refusal.isPresent()) {
+            return Uni.createFrom().item(ToolResult.error(refusal.orElseThrow()));
+        }
+        JsonNode input = call.inputOrEmpty();
+        // So may an earlier call of the turn have planted a link since this one was decided.
+        return executor.run(
+                call.name(),
+                context,
+                watched -> policy.denial(tool, input, workspace)
+                        .map(reason -> Uni.createFrom().item(ToolResult.error("Denied: " + reason)))
+                        .orElseGet(() -> tool.call(input, watched)));
+    }
+
+    private String unknown(Block.ToolCall call) {
+        return "Unknown tool '" + call.name() + "'. "
+                + (tools.isEmpty() ? "There are no tools." : "The tools are: " + String.join(", ", tools.keySet()));
+    }
+}

@@ -1,0 +1,45 @@
+package dev.bridle.tool;
+
+import io.smallrye.mutiny.Uni;
+import io.smallrye.mutiny.subscription.Cancellable;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Executor;
+import java.util.concurrent.FutureTask;
+import java.util.function.Supplier;
+
+/**
+ * One call, on a worker. A tool works either on that thread or behind its {@code Uni}, so stopping does both: it
+ * interrupts the one and cancels the other. It may be stopped before the bulkhead starts it, and then never runs.
+ */
+final class RunningCall {
+    private final CompletableFuture<ToolResult> result = new CompletableFuture<>();
+    private final CompletableFuture<Cancellable> subscription = new CompletableFuture<>();
+    private final FutureTask<Boolean> task;
+    private final Executor workers;
+
+    RunningCall(Supplier<Uni<? extends ToolResult>> call, Executor workers) {
+        this.workers = workers;
+        this.task = new FutureTask<>(() -> subscription.complete(Uni.createFrom()
+                .<ToolResult>deferred(call)
+                .onItem()
+                .ifNull()
+                .failWith(() -> new IllegalStateException("it gave no result"))
+                .subscribe()
+                .with(result::complete, result::completeExceptionally)));
+    }
+
+    CompletionStage<ToolResult> start() {
+        workers.execute(task);
+        return result;
+    }
+
+    /** Completing the result gives the call's place in the bulkhead back. */
+    void stop() {
+        if (result.completeExceptionally(new CancellationException())) {
+            task.cancel(true);
+            var unused = subscription.thenAcceptAsync(Cancellable::cancel, workers);
+        }
+    }
+}

@@ -1,0 +1,25 @@
+package dev.bridle.tool;
+
+import jakarta.enterprise.inject.Typed;
+import jakarta.inject.Singleton;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
+
+/**
+ * The threads on which tools block. They are apart from the server's workers, which a few hundred long commands would
+ * use up; the bulkhead bounds their number.
+ */
+@Singleton
+@Typed(Workers.class)
+public final class Workers implements Executor {
+    private final Executor pool = Executors.newCachedThreadPool(work -> {
+        Thread thread = new Thread(work, "bridle-tool");
+        thread.setDaemon(true);
+        return thread;
+    });
+
+    @Override
+    public void execute(Runnable work) {
+        pool.execute(work);
+    }
+}

@@ -1,0 +1,61 @@
+package dev.bridle.tool.builtin;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.bridle.schema.Parameters;
+import dev.bridle.schema.ToolSpec;
+import dev.bridle.tool.Tool;
+import dev.bridle.tool.ToolContext;
+import dev.bridle.tool.ToolResult;
+import dev.bridle.tool.Workspace;
+import io.smallrye.mutiny.Uni;
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.FileSystemException;
+import java.nio.file.NoSuchFileException;
+
+/** A tool that works on a path. It blocks its worker, and an interrupt stops it. */
+abstract class FileTool implements Tool {
+    private final ToolSpec spec;
+
+    FileTool(String name, String description, Parameters parameters) {
+        this.spec = ToolSpec.of(name, description, parameters);
+    }
+
+    static ObjectNode filePath() {
+        return Parameters.string("The file, relative to the workspace").put("minLength", 1);
+    }
+
+    abstract ToolResult work(Workspace workspace, String path, JsonNode input) throws IOException;
+
+    @Override
+    public final ToolSpec spec() {
+        return spec;
+    }
+
+    @Override
+    public final Uni<ToolResult> call(JsonNode input, ToolContext context) {
+        String path = input.path("path").asText(".");
+        try {
+            return Uni.createFrom().item(work(context.workspace(), path, input));
+        } catch (IOException e) {
+            return Uni.createFrom().item(ToolResult.error(path + ": " + cause(e)));
+        }
+    }
+
+    private static String cause(IOException failure) {
+        if (failure instanceof NoSuchFileException) {
+            return "no such file or folder";
+        }
+        if (failure instanceof AccessDeniedException) {
+            return "permission denied";
+        }
+        if (failure instanceof FileAlreadyExistsException) {
+            return "a file is in the place of one of its folders";
+        }
+        return failure instanceof FileSystemException known && known.getReason() != null
+                ? known.getReason()
+                : failure.toString();
+    }
+}

@@ -1,0 +1,215 @@
+package dev.bridle.tool.permission;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.bridle.config.ToolSettings;
+import dev.bridle.schema.Ids;
+import dev.bridle.schema.Rejected;
+import dev.bridle.tool.Decision;
+import dev.bridle.tool.Ruling;
+import dev.bridle.tool.Tool;
+import dev.bridle.tool.Workers;
+import dev.bridle.tool.Workspace;
+import dev.bridle.tool.files.Place;
+import io.smallrye.mutiny.Uni;
+import jakarta.inject.Singleton;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+
+/**
+ * Decides calls: deny beats ask, ask beats allow, and a rule beats the tool's default. A grant is an earlier answer to
+ * the same question, so it settles an ask and never a deny. It is compared letter for letter, not as a glob.
+ */
+@Singleton
+public final class Policy {
+    /** Raise it when the same rules come to decide differently. */
+    private static final String SEMANTICS = "1";
+
+    private static final int MAX_GRANT_CHARS = 2_000;
+    private static final Set<String> FILE_TOOLS = Set.of("read_file", "write_file", "edit_file", "list_files", "grep");
+
+    private final List<Rule> rules = new ArrayList<>();
+    private final String version;
+    private final Workers workers;
+
+    public Policy(ToolSettings settings, Workers workers) {
+        this.workers = workers;
+        read(Decision.DENY, settings.deny());
+        read(Decision.ASK, settings.ask());
+        read(Decision.ALLOW, settings.allow());
+        version = Ids.hash(
+                rules.stream().map(Policy::named).sorted().distinct().collect(Collectors.joining("\n", SEMANTICS, "")));
+    }
+
+    /** Depends on the set of rules alone, not on their order or the machine. */
+    public String version() {
+        return version;
+    }
+
+    public Uni<Ruling> decide(Tool tool, JsonNode input, Workspace workspace, List<String> grants) {
+        return Uni.createFrom()
+                .item(() -> ruling(tool, input, workspace, grants))
+                .runSubscriptionOn(workers);
+    }
+
+    /** Why the call is denied as the files now stand. It blocks. */
+    public Optional<String> denial(Tool tool, JsonNode input, Workspace workspace) {
+        return denial(tool.spec().name(), input, subject(tool, input, workspace));
+    }
+
+    /** Whether a tool that goes through many files must pass this one by, because a rule for that tool guards it. */
+    public Predicate<Place> guarded(String tool, Decision... by) {
+        List<Rule> guards = rules.stream()
+                .filter(rule -> rule.isFor(tool) && List.of(by).contains(rule.decision()))
+                .filter(rule -> rule.hasGlob() || rule.decision() == Decision.DENY)
+                .toList();
+        return file -> guards.stream().anyMatch(rule -> !rule.hasGlob() || rule.matchesPath(file));
+    }
+
+    /** The rules that are probably mistyped. */
+    public List<String> rulesForNoneOf(Collection<String> tools) {
+        return rules.stream()
+                .filter(rule -> tools.stream().noneMatch(rule::isFor))
+                .map(Rule::toString)
+                .toList();
+    }
+
+    private Ruling ruling(Tool tool, JsonNode input, Workspace workspace, List<String> grants) {
+        String name = tool.spec().name();
+        Subject subject = subject(tool, input, workspace);
+        Optional<String> denial = denial(name, input, subject);
+        if (denial.isPresent()) {
+            return settled(Decision.DENY, denial.get());
+        }
+        Optional<String> question = first(name, Decision.ASK, rule -> rule.hasGlob() && subject.isCaughtBy(rule))
+                .map(Policy::named)
+                .or(() -> doubt(name, subject));
+        if (question.isPresent()) {
+            return askUnlessGranted(question.get(), exactGrants(name, subject.parts()), grants);
+        }
+        return unguarded(tool, subject, grants);
+    }
+
+    private Optional<String> denial(String name, JsonNode input, Subject subject) {
+        if (subject instanceof Subject.File file && FILE_TOOLS.contains(name) && climbsOut(input, file.place())) {
+            return Optional.of("the path is outside the workspace");
+        }
+        Predicate<Rule> applies = rule -> !rule.hasGlob() || subject.isCaughtBy(rule);
+        // Whether an edit matches tells what the file holds, so it needs what reading needs.
+        return first(name, Decision.DENY, applies)
+                .or(() -> name.equals("edit_file") ? first("read_file", Decision.DENY, applies) : Optional.empty())
+                .map(Policy::named);
+    }
+
+    /** Decides a call that no deny or ask glob has caught. */
+    private Ruling unguarded(Tool tool, Subject subject, List<String> grants) {
+        String name = tool.spec().name();
+        Optional<Rule> askAlways = first(name, Decision.ASK, rule -> !rule.hasGlob());
+        Set<String> allowedBy = new LinkedHashSet<>();
+        List<Subject.Part> open = new ArrayList<>();
+        for (Subject.Part part : subject.parts()) {
+            Predicate<Rule> allows =
+                    rule -> !rule.hasGlob() || part.isAllowedBy().test(rule);
+            first(name, Decision.ALLOW, allows)
+                    .filter(rule -> askAlways.isEmpty())
+                    .ifPresentOrElse(rule -> allowedBy.add(named(rule)), () -> open.add(part));
+        }
+        if (open.isEmpty()) {
+            return settled(Decision.ALLOW, String.join(", ", allowedBy));
+        }
+        if (askAlways.isEmpty() && tool.readsOnly()) {
+            return settled(Decision.ALLOW, "default: " + name + " only reads");
+        }
+        String reason = askAlways.map(Policy::named).orElseGet(() -> whyAskedByDefault(name, subject));
+        return askUnlessGranted(
+                reason, subject instanceof Subject.Shell ? exactGrants(name, open) : List.of(name), grants);
+    }
+
+    private Optional<String> doubt(String tool, Subject subject) {
+        Predicate<Rule> mayApply = rule -> rule.hasGlob() && subject.mayBeCaughtBy(rule);
+        return first(tool, Decision.DENY, mayApply)
+                .or(() -> first(tool, Decision.ASK, mayApply))
+                .map(rule -> "the call cannot be understood well enough to check it against the " + named(rule));
+    }
+
+    private static String whyAskedByDefault(String tool, Subject subject) {
+        if (subject instanceof Subject.Shell shell && !shell.line().plain()) {
+            return shell.line().understood()
+                    ? "default: no glob allows a line with a substitution, redirection, assignment or control flow"
+                    : "default: the command line cannot be understood";
+        }
+        return "default: no rule allows this call of " + tool;
+    }
+
+    private static Ruling askUnlessGranted(String reason, List<String> needed, List<String> grants) {
+        List<String> missing =
+                needed.stream().filter(grant -> !grants.contains(grant)).toList();
+        if (missing.isEmpty()) {
+            return settled(Decision.ALLOW, "approved earlier for this session");
+        }
+        boolean worthKeeping = missing.stream().mapToInt(String::length).sum() <= MAX_GRANT_CHARS;
+        return new Ruling(Decision.ASK, reason, worthKeeping ? missing : List.of());
+    }
+
+    private static List<String> exactGrants(String tool, List<Subject.Part> parts) {
+        return parts.stream()
+                .map(part -> tool + "(" + part.exact() + ")")
+                .distinct()
+                .toList();
+    }
+
+    /** The command for bash, else {@code path} if the tool has one, else its first required parameter. */
+    private static Subject subject(Tool tool, JsonNode input, Workspace workspace) {
+        JsonNode schema = tool.spec().inputSchema();
+        if (tool.spec().name().equals("bash")) {
+            return new Subject.Shell(ShellLine.of(input.path("command").asText()));
+        }
+        if (schema.path("properties").has("path")) {
+            try {
+                return new Subject.File(Place.of(workspace, input.path("path").asText(".")));
+            } catch (Rejected notAPath) {
+                return new Subject.Opaque(input.toString());
+            }
+        }
+        JsonNode main = input.path(schema.path("required").path(0).asText());
+        return main.isTextual() ? new Subject.Text(main.asText()) : new Subject.Opaque(input.toString());
+    }
+
+    /**
+     * Nobody should be asked about a call that cannot run. Only {@code ..} is judged here, since a replay in another
+     * folder must decide alike; the tool itself refuses links and absolute paths that lead out.
+     */
+    private static boolean climbsOut(JsonNode input, Place place) {
+        return !place.named().startsWith(place.root())
+                && !Path.of(input.path("path").asText()).isAbsolute();
+    }
+
+    private Optional<Rule> first(String tool, Decision decision, Predicate<Rule> test) {
+        return rules.stream()
+                .filter(rule -> rule.decision() == decision && rule.isFor(tool) && test.test(rule))
+                .findFirst();
+    }
+
+    private void read(Decision decision, Optional<String> list) {
+        try {
+            rules.addAll(Rule.parseList(decision, list.orElse("")));
+        } catch (Rejected e) {
+            throw Rejected.badSetting(
+                    "bridle.permissions." + decision.wireName(), e.failure().message());
+        }
+    }
+
+    private static String named(Rule rule) {
+        return rule.decision().wireName() + " rule " + rule;
+    }
+
+    private static Ruling settled(Decision decision, String reason) {
+        return new Ruling(decision, reason, List.of());
+    }
+}

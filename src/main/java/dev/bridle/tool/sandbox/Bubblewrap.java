@@ -1,0 +1,146 @@
+package dev.bridle.tool.sandbox;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.bridle.config.ToolSettings;
+import dev.bridle.config.UserPaths;
+import dev.bridle.schema.Rejected;
+import dev.bridle.tool.files.ProtectedPaths;
+import dev.bridle.tool.files.RealPaths;
+import java.io.IOException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+
+/** Writes bubblewrap's command line: what a command sees of the machine, and its limits. */
+final class Bubblewrap {
+    private static final List<String> SYSTEM_FOLDERS =
+            List.of("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/libx32", "/nix/store");
+
+    /** What programs need of /etc. The rest holds keys and passwords, as does /etc/ssl/private. */
+    private static final String SYSTEM_SETTINGS = "{alternatives,ld.so.*,passwd,group,nsswitch.conf,hosts,resolv.conf,"
+            + "protocols,services,localtime,os-release,mime.types,fonts,ca-certificates,crypto-policies,java*,maven}";
+
+    private static final List<String> CERTIFICATES = List.of(
+            "/etc/ssl/certs", "/etc/ssl/cert.pem", "/etc/ssl/openssl.cnf", "/etc/pki/ca-trust", "/etc/pki/tls/certs");
+
+    private final String program;
+    private final String bash;
+    private final ToolSettings settings;
+    private final ProtectedPaths protectedPaths;
+    private final Folders folders;
+    private final List<String> system = new ArrayList<>();
+    private final List<Path> systemFolders = new ArrayList<>();
+    private final boolean sizesScratch;
+
+    /** The real paths of the folder of all workspaces, and of the extra folders. */
+    record Folders(Path workspaces, List<Path> readOnly, List<Path> writable) {}
+
+    /** Tries the sandbox out, and throws what stops it from working here. */
+    Bubblewrap(String program, String bash, ToolSettings settings, Folders folders, ProtectedPaths protectedPaths)
+            throws IOException {
+        this.program = program;
+        this.bash = bash;
+        this.settings = settings;
+        this.folders = folders;
+        this.protectedPaths = protectedPaths;
+        findSystem();
+        // Bubblewrap before 0.7 cannot bound a tmpfs.
+        this.sizesScratch = outputOf(List.of(program, "--help")).contains("--size");
+        List<String> trial = base();
+        trial.addAll(shell());
+        trial.add("true");
+        outputOf(trial);
+    }
+
+    /** The program that runs a line, which is appended to it, in the workspace. */
+    List<String> command(Path workspace) {
+        Mounts mounts = new Mounts(systemFolders);
+        mounts.cover(RealPaths.of(UserPaths.resolve("~")));
+        folders.readOnly().forEach(folder -> mounts.show(folder, false));
+        folders.writable().forEach(folder -> mounts.show(folder, true));
+        mounts.show(workspace, true);
+        mounts.cover(folders.workspaces());
+        List<String> command = base();
+        try {
+            command.addAll(mounts.arguments(protectedPaths.all()));
+        } catch (IOException e) {
+            throw Rejected.badInput("The sandbox cannot protect Bridle's own files: " + e);
+        }
+        Collections.addAll(command, "--remount-ro", "/", "--chdir", workspace.toString());
+        command.addAll(shell());
+        return command;
+    }
+
+    private List<String> base() {
+        List<String> command = new ArrayList<>(List.of(program, "--unshare-all", "--die-with-parent", "--new-session"));
+        Collections.addAll(command, "--cap-drop", "ALL", "--hostname", "sandbox");
+        if (settings.network()) {
+            command.add("--share-net");
+        }
+        command.addAll(system);
+        Collections.addAll(command, "--proc", "/proc", "--dev", "/dev");
+        for (String scratch : List.of("/tmp", "/dev/shm")) {
+            if (sizesScratch) {
+                Collections.addAll(command, "--size", Long.toString((long) settings.maxMemoryMb() << 20));
+            }
+            Collections.addAll(command, "--tmpfs", scratch);
+        }
+        Collections.addAll(command, "--remount-ro", "/dev");
+        return command;
+    }
+
+    /**
+     * The limits are set inside, where the kernel counts only the sandbox's processes. Memory is bounded by the data
+     * limit, since the JVM, Node and Go reserve far more address space than they use. A limit can only fail to be set
+     * because the machine's own is lower.
+     */
+    private List<String> shell() {
+        String limits = "{ ulimit -u %s; ulimit -d %s; ulimit -c 0; } 2>/dev/null; exec -a bash \"$BASH\" -c \"$0\""
+                .formatted(settings.maxProcesses(), settings.maxMemoryMb() * 1024L);
+        return List.of(bash, "-c", limits);
+    }
+
+    private void findSystem() throws IOException {
+        for (String name : SYSTEM_FOLDERS) {
+            Path folder = Path.of(name);
+            if (Files.isSymbolicLink(folder)) {
+                Collections.addAll(
+                        system, "--symlink", Files.readSymbolicLink(folder).toString(), name);
+            } else if (Files.isDirectory(folder)) {
+                systemFolders.add(folder);
+                Collections.addAll(system, "--ro-bind", name, name);
+            }
+        }
+        List<String> wanted = new ArrayList<>(CERTIFICATES);
+        try (DirectoryStream<Path> found = Files.newDirectoryStream(Path.of("/etc"), SYSTEM_SETTINGS)) {
+            found.forEach(path -> wanted.add(path.toString()));
+        }
+        wanted.forEach(path -> Collections.addAll(system, "--ro-bind-try", path, path));
+    }
+
+    private static String outputOf(List<String> command) throws IOException {
+        ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
+        builder.environment().clear();
+        Process process = builder.start();
+        try {
+            if (!process.waitFor(20, TimeUnit.SECONDS)) {
+                throw new IOException("it did not answer");
+            }
+            String output = new String(process.getInputStream().readAllBytes(), UTF_8).strip();
+            if (process.exitValue() != 0) {
+                throw new IOException(output.lines().findFirst().orElse("exit code " + process.exitValue()));
+            }
+            return output;
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new IOException(e);
+        } finally {
+            process.destroyForcibly();
+        }
+    }
+}

@@ -1,0 +1,170 @@
+package dev.bridle.tool.sandbox;
+
+import dev.bridle.config.AuthSettings;
+import dev.bridle.config.ToolSettings;
+import dev.bridle.config.UserPaths;
+import dev.bridle.schema.Rejected;
+import dev.bridle.tool.Workers;
+import dev.bridle.tool.files.ProtectedPaths;
+import dev.bridle.tool.files.RealPaths;
+import io.smallrye.mutiny.Uni;
+import jakarta.inject.Inject;
+import jakarta.inject.Singleton;
+import java.io.IOException;
+import java.nio.CharBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jboss.logging.Logger;
+import org.jspecify.annotations.Nullable;
+
+/** Runs command lines: inside bubblewrap where the settings and the machine allow, and always under a supervisor. */
+@Singleton
+public final class Sandbox {
+    private static final Logger LOG = Logger.getLogger(Sandbox.class);
+
+    /** A command inherits these alone, so no key gets through under a name that nobody thought of. */
+    private static final Set<String> INHERITED =
+            Set.of("PATH", "HOME", "USER", "LOGNAME", "LANG", "LC_ALL", "LC_CTYPE", "TZ", "TMPDIR", "JAVA_HOME");
+
+    private final Map<String, String> environment = new HashMap<>();
+
+    private final String bash;
+    private final Supervisor supervisor;
+    private final Workers workers;
+    private final @Nullable Bubblewrap bubblewrap;
+    private final String detail;
+    private final Optional<String> refusal;
+
+    @Inject
+    Sandbox(ToolSettings settings, AuthSettings auth, ProtectedPaths protectedPaths, Workers workers) {
+        this(settings, auth, protectedPaths, workers, System.getenv());
+    }
+
+    public Sandbox(
+            ToolSettings settings,
+            AuthSettings auth,
+            ProtectedPaths protectedPaths,
+            Workers workers,
+            Map<String, String> ownEnvironment) {
+        String mode = checkedMode(settings);
+        Bubblewrap.Folders folders = new Bubblewrap.Folders(
+                RealPaths.of(UserPaths.resolve(settings.workspace())),
+                folders("bridle.bash.read-only-folders", settings.readOnlyFolders()),
+                folders("bridle.bash.writable-folders", settings.writableFolders()));
+        List<Path> writable = new ArrayList<>(folders.writable());
+        writable.add(folders.workspaces());
+        this.workers = workers;
+        Programs programs = new Programs(ownEnvironment.getOrDefault("PATH", ""), writable);
+        this.bash = programs.system("bash").orElse("/bin/bash");
+        this.supervisor = new Supervisor(bash, programs, workers);
+
+        Bubblewrap working = null;
+        String state = "bridle.sandbox is off";
+        if (!mode.equals("off")) {
+            try {
+                String program = programs.onPath("bwrap").orElseThrow(() -> new IOException("bwrap is not on PATH"));
+                working = new Bubblewrap(program, bash, settings, folders, protectedPaths);
+                state = "bubblewrap, " + (settings.network() ? "with" : "without") + " network";
+            } catch (IOException e) {
+                state = "bubblewrap cannot run: " + e.getMessage();
+            }
+        }
+        this.bubblewrap = working;
+        this.refusal = working == null ? refusal(mode, auth) : Optional.empty();
+        this.detail = working != null ? state : state + "; " + refusal.orElse("bash runs without a sandbox");
+        if (working == null && (!mode.equals("off") || refusal.isPresent())) {
+            LOG.warnf("No sandbox: %s.", detail);
+        }
+        inherit(ownEnvironment, settings.environment().orElse(List.of()));
+    }
+
+    public boolean active() {
+        return bubblewrap != null;
+    }
+
+    /** One line for people: what confines commands or, if nothing does, why and what follows. */
+    public String detail() {
+        return detail;
+    }
+
+    /** Why an agent's commands may not run here. */
+    public Optional<String> refusal() {
+        return refusal;
+    }
+
+    /**
+     * Runs a bash line in a workspace and gives its exit status. Cancelling ends every process that it started.
+     *
+     * @param output takes stdout and stderr as they come, in a buffer that is used again
+     */
+    public Uni<Integer> run(String line, Path workspace, Map<String, String> variables, Consumer<CharBuffer> output) {
+
+        Map<String, String> all = new HashMap<>(environment);
+        all.putAll(variables);
+        return Uni.createFrom()
+                .<Integer>deferred(() -> {
+                    Path folder = RealPaths.of(workspace.toAbsolutePath());
+                    List<String> shell =
+                            bubblewrap == null ? List.of(bash, "--norc", "-c") : bubblewrap.command(folder);
+                    return supervisor.run(shell, active(), line, folder, all, output);
+                })
+                .runSubscriptionOn(workers);
+    }
+
+    private void inherit(Map<String, String> own, List<String> more) {
+        environment.putAll(Map.of("LANG", "C.UTF-8", "TERM", "dumb", "PAGER", "cat", "GIT_TERMINAL_PROMPT", "0"));
+        own.forEach((name, value) -> {
+            if (INHERITED.contains(name) || more.contains(name)) {
+                environment.put(name, value);
+            }
+        });
+        if (active()) {
+            environment.putAll(Map.of("HOME", "/tmp", "TMPDIR", "/tmp"));
+        }
+    }
+
+    private static Optional<String> refusal(String mode, AuthSettings auth) {
+        if (mode.equals("required")) {
+            return Optional.of("bash is refused, since bridle.sandbox is required and there is no sandbox");
+        }
+        return auth.enabled()
+                ? Optional.of("bash is refused, since without a sandbox one user could reach another's files")
+                : Optional.empty();
+    }
+
+    private static String checkedMode(ToolSettings settings) {
+        if (settings.maxProcesses() < 8) {
+            throw Rejected.badSetting("bridle.bash.max-processes", "must be at least 8");
+        }
+        if (settings.maxMemoryMb() < 16) {
+            throw Rejected.badSetting("bridle.bash.max-memory-mb", "must be at least 16");
+        }
+        String mode = settings.sandbox().strip().toLowerCase(Locale.ROOT);
+        // YAML reads a bare off as false.
+        mode = mode.equals("false") ? "off" : mode;
+        if (!Set.of("auto", "required", "off").contains(mode)) {
+            throw Rejected.badSetting("bridle.sandbox", "'" + settings.sandbox() + "' is not auto, required or off");
+        }
+        return mode;
+    }
+
+    private static List<Path> folders(String setting, Optional<List<String>> written) {
+        List<Path> folders = new ArrayList<>();
+        for (String name : written.orElse(List.of())) {
+            Path folder = RealPaths.of(UserPaths.resolve(name.strip()));
+            if (!Files.isDirectory(folder) || folder.getParent() == null) {
+                throw Rejected.badSetting(setting, folder + " is not a folder below the root");
+            }
+            folders.add(folder);
+        }
+        return folders;
+    }
+}
