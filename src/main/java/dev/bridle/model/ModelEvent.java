@@ -1,11 +1,13 @@
 package dev.bridle.model;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.bridle.schema.Failure;
 import dev.bridle.schema.Reply;
 import dev.bridle.schema.TokenUsage;
+import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /** A step of a model's reply: {@code start}, each block's events in order, then one {@link Terminal}. */
@@ -50,6 +52,14 @@ public sealed interface ModelEvent {
 
     record Done(Reply reply) implements Terminal {}
 
-    /** The reply holds the error and whatever had arrived. */
-    record Failed(Reply reply) implements Terminal {}
+    /**
+     * The reply holds the error and the text that had arrived.
+     *
+     * @param retryAfter how long the provider asked to be left alone
+     */
+    record Failed(Reply reply, @JsonIgnore @Nullable Duration retryAfter) implements Terminal {
+        public Failed(Reply reply) {
+            this(reply, null);
+        }
+    }
 }

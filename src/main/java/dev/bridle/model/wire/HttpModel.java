@@ -1,0 +1,104 @@
+package dev.bridle.model.wire;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.bridle.model.Capabilities;
+import dev.bridle.model.ModelAdapter;
+import dev.bridle.model.ModelErrorCode;
+import dev.bridle.model.ModelEvent;
+import dev.bridle.model.ModelFault;
+import dev.bridle.model.ModelRequest;
+import dev.bridle.model.ReplyBuilder;
+import dev.bridle.model.tags.TaggedReply;
+import dev.bridle.model.tags.TextTools;
+import io.opentelemetry.api.trace.propagation.W3CTraceContextPropagator;
+import io.smallrye.mutiny.Multi;
+import io.vertx.core.MultiMap;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.http.HttpMethod;
+import io.vertx.core.http.RequestOptions;
+import java.net.URI;
+
+/** One model of one provider: a request goes through its dialect, over HTTP and back through its decoder. */
+public final class HttpModel implements ModelAdapter {
+    private final Transport transport;
+    private final Endpoint endpoint;
+    private final Dialect dialect;
+    private final String model;
+
+    public HttpModel(Transport transport, Endpoint endpoint, Dialect dialect, String model) {
+        this.transport = transport;
+        this.endpoint = endpoint;
+        this.dialect = dialect;
+        this.model = model;
+    }
+
+    @Override
+    public String name() {
+        return endpoint.name() + "/" + model;
+    }
+
+    @Override
+    public Capabilities capabilities() {
+        return endpoint.capabilities();
+    }
+
+    @Override
+    public Multi<ModelEvent> stream(ModelRequest request) {
+        return Multi.createFrom().emitter(out -> {
+            Exchange exchange = new Exchange(transport, out);
+            boolean textTools = !capabilities().nativeTools();
+            ReplyBuilder reply = textTools || endpoint.thinkTags()
+                    ? new TaggedReply(name(), request.messages(), exchange::emit, endpoint.thinkTags(), textTools)
+                    : new ReplyBuilder(name(), request.messages(), exchange::emit);
+            try {
+                ToolNames names = new ToolNames(request.tools());
+                Buffer body = body(textTools ? TextTools.rewrite(request) : request, names);
+                exchange.send(options(request), body, reply, new BodyReader(dialect.decoder(reply, names), reply));
+            } catch (RuntimeException e) {
+                reply.fail(new ModelFault(ModelErrorCode.MODEL_BAD_REQUEST, "The request cannot be written: " + e));
+            }
+        });
+    }
+
+    private Buffer body(ModelRequest request, ToolNames names) {
+        Prompt prompt = History.prepare(request, model, endpoint, dialect, names);
+        ObjectNode options = dialect.options(prompt);
+        merge(options, endpoint.extraBody());
+        return JsonWriter.body(body -> dialect.writeHistory(prompt, body.fields(options)));
+    }
+
+    /** JSON Merge Patch, RFC 7386. */
+    private static void merge(ObjectNode target, JsonNode patch) {
+        patch.properties().forEach(field -> {
+            if (field.getValue().isNull()) {
+                target.remove(field.getKey());
+            } else if (field.getValue().isObject()) {
+                merge(
+                        target.get(field.getKey()) instanceof ObjectNode inner ? inner : target.putObject(field.getKey()),
+                        field.getValue());
+            } else {
+                target.set(field.getKey(), field.getValue());
+            }
+        });
+    }
+
+    private RequestOptions options(ModelRequest request) {
+        MultiMap headers = MultiMap.caseInsensitiveMultiMap()
+                .set("content-type", "application/json")
+                .set("user-agent", "bridle");
+        endpoint.headers().forEach(headers::set);
+        W3CTraceContextPropagator.getInstance()
+                .inject(request.parent().context(), headers, (carrier, name, value) -> headers.set(name, value));
+        URI base = endpoint.baseUrl();
+        boolean tls = "https".equalsIgnoreCase(base.getScheme());
+        return new RequestOptions()
+                .setMethod(HttpMethod.POST)
+                .setSsl(tls)
+                .setHost(base.getHost())
+                .setPort(base.getPort() >= 0 ? base.getPort() : tls ? 443 : 80)
+                .setURI(endpoint.requestUri(dialect.path(model, capabilities().streaming())))
+                .setProxyOptions(endpoint.proxy())
+                .setHeaders(headers);
+    }
+}

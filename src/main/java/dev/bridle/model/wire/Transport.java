@@ -1,0 +1,30 @@
+package dev.bridle.model.wire;
+
+import io.vertx.core.Vertx;
+import io.vertx.core.http.HttpClient;
+import io.vertx.core.http.HttpClientOptions;
+import io.vertx.core.http.PoolOptions;
+import io.vertx.core.tracing.TracingPolicy;
+import java.time.Duration;
+
+/** The one HTTP client that all providers share. */
+public record Transport(Vertx vertx, HttpClient client, Duration idleTimeout) {
+
+    /** Each reply in progress holds a connection, and the default is five for a host. */
+    private static final int CONNECTIONS_PER_HOST = 10_000;
+
+    /** Shorter than the time after which common servers drop an idle connection without saying so. */
+    private static final int KEEP_ALIVE_SECONDS = 30;
+
+    public static Transport open(Vertx vertx, Duration connectTimeout, Duration idleTimeout) {
+        HttpClientOptions options = new HttpClientOptions()
+                .setConnectTimeout((int) Math.min(connectTimeout.toMillis(), Integer.MAX_VALUE))
+                .setKeepAliveTimeout(KEEP_ALIVE_SECONDS)
+                .setMaxChunkSize(64 << 10)
+                .setMaxHeaderSize(64 << 10)
+                // The chat span is the client span.
+                .setTracingPolicy(TracingPolicy.IGNORE);
+        PoolOptions pool = new PoolOptions().setHttp1MaxSize(CONNECTIONS_PER_HOST);
+        return new Transport(vertx, vertx.createHttpClient(options, pool), idleTimeout);
+    }
+}
