@@ -3,6 +3,8 @@ package dev.bridle.context;
 import dev.bridle.context.PromptVersions.Prompt;
 import dev.bridle.context.memory.Memories;
 import dev.bridle.context.memory.Memories.Memory;
+import dev.bridle.context.notes.Notes;
+import dev.bridle.context.notes.SearchNotesTool;
 import dev.bridle.context.workspace.GitState;
 import dev.bridle.context.workspace.Instructions;
 import dev.bridle.context.workspace.LoadSkillTool;
@@ -44,13 +46,15 @@ public final class Briefings {
     private final Agents agents;
     private final PromptVersions versions;
     private final Memories memories;
+    private final Notes notes;
     private final Secrets secrets;
     private final Map<String, List<String>> problemsLogged = new ConcurrentHashMap<>();
 
-    public Briefings(Agents agents, PromptVersions versions, Memories memories, Secrets secrets) {
+    public Briefings(Agents agents, PromptVersions versions, Memories memories, Notes notes, Secrets secrets) {
         this.agents = agents;
         this.versions = versions;
         this.memories = memories;
+        this.notes = notes;
         this.secrets = secrets;
     }
 
@@ -70,7 +74,7 @@ public final class Briefings {
                 Instructions.of(workspace.root()),
                 agent.mayUse(LoadSkillTool.NAME) ? Skills.of(workspace.root()) : Skills.NONE,
                 GitState.of(workspace.root()).orElse(""),
-                null);
+                agent.mayUse(SearchNotesTool.NAME) ? notes.version(workspace).orElse(null) : null);
     }
 
     private Briefing assemble(AgentProfile agent, Prompt prompt, Surroundings around, List<Memory> remembered) {

@@ -27,6 +27,9 @@ public final class PromptVersions {
     /** {@code weight} is the percentage of its agent's sessions that get this version today. */
     public record Listed(String id, String name, String contentHash, Instant createdAt, int weight) {}
 
+    /** {@code diff} has every line of both texts, after {@code -}, {@code +} or a space. */
+    public record Comparison(PromptVersion from, PromptVersion to, String diff) {}
+
     private record Share(String id, int weight) {}
 
     private final Agents agents;
@@ -61,6 +64,13 @@ public final class PromptVersions {
 
     public Uni<Prompt> get(String id) {
         return database.read(sql -> find(sql, id));
+    }
+
+    public Uni<Comparison> compare(String fromId, String toId) {
+        return get(fromId)
+                .chain(from -> get(toId)
+                        .map(to -> new Comparison(
+                                from.version(), to.version(), LineDiff.between(from.text(), to.text()))));
     }
 
     /** Runs that start together share one write, and later ones make none. */
