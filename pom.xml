@@ -131,6 +131,13 @@
       <artifactId>jspecify</artifactId>
     </dependency>
     <dependency>
+      <!-- The PostgreSQL driver's classes carry these annotations; without them the compiler warns. -->
+      <groupId>org.checkerframework</groupId>
+      <artifactId>checker-qual</artifactId>
+      <version>3.49.5</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
       <groupId>org.graalvm.sdk</groupId>
       <artifactId>nativeimage</artifactId>
       <scope>provided</scope>
@@ -324,7 +331,23 @@
       </activation>
       <properties>
         <quarkus.native.enabled>true</quarkus.native.enabled>
+        <bridle.executable>${project.build.directory}/${project.build.finalName}-runner</bridle.executable>
       </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <configuration>
+              <environmentVariables>
+                <BRIDLE_EXECUTABLE>${bridle.executable}</BRIDLE_EXECUTABLE>
+              </environmentVariables>
+              <systemPropertyVariables>
+                <native.image.path>${bridle.executable}</native.image.path>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
     </profile>
   </profiles>
 </project>

@@ -29,6 +29,7 @@ CREATE TABLE sessions (
     recoveries  INTEGER NOT NULL DEFAULT 0
 );
 CREATE INDEX sessions_by_user ON sessions (user_name, created_at, id);
+CREATE INDEX sessions_by_change ON sessions (updated_at);
 CREATE INDEX sessions_at_work ON sessions (status) WHERE status <> 'idle';
 
 -- "words" is what a person said or was answered, in lower case, for search.

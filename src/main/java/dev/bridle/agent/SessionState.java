@@ -110,6 +110,15 @@ public final class SessionState {
         return Optional.ofNullable(run).map(open -> open.id);
     }
 
+    /** How many calls have started and have no result yet. */
+    public long runningCalls() {
+        return run == null
+                ? 0
+                : run.openCalls().stream()
+                        .filter(call -> call.startedAt != null)
+                        .count();
+    }
+
     /** When the first pending approval lapses. */
     public Optional<Instant> nextExpiry() {
         return run == null

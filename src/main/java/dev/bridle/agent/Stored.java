@@ -23,6 +23,7 @@ public record Stored(long seq, Instant time, @Nullable String runId, Event event
         if (!json.path("seq").isIntegralNumber() || !json.path("time").isTextual()) {
             throw Rejected.badInput("a stored event needs 'seq' and 'time'");
         }
+        EventFields.check(json);
         return new Stored(
                 json.path("seq").longValue(),
                 Json.convert(json.path("time"), Instant.class),

@@ -3,6 +3,8 @@ package dev.bridle.schema;
 import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.HexFormat;
 import java.util.UUID;
 
@@ -14,6 +16,13 @@ public final class Ids {
     /** Such as {@code run_3f9c…}. */
     public static String random(String prefix) {
         return prefix + "_" + UUID.randomUUID().toString().replace("-", "");
+    }
+
+    /** As {@link #random}, but later ones sort after earlier ones. */
+    public static String ordered(String prefix) {
+        long micros = ChronoUnit.MICROS.between(Instant.EPOCH, Instant.now());
+        return prefix + "_" + HexFormat.of().toHexDigits(micros).substring(2)
+                + hash(random(prefix)).substring(0, 18);
     }
 
     /** The first 128 bits of the text's SHA-256, in hex: the same on every machine. */

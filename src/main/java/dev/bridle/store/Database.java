@@ -7,6 +7,7 @@ import io.smallrye.mutiny.Uni;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 
@@ -79,6 +80,11 @@ public final class Database implements AutoCloseable {
     /** As {@link #write(Sql.Work)}, for work that locks the row with this key: nodes lock in one order. */
     public <T> Uni<T> write(String lockKey, Sql.Work<T> work) {
         return Uni.createFrom().emitter(result -> writer.submit(lockKey, work, result));
+    }
+
+    /** Whether a write has just failed through the database's fault, as on a full disk. */
+    public boolean isFailing() {
+        return writer.failedWithin(Duration.ofSeconds(2));
     }
 
     /** A connection of the caller's own, to be closed by it. */

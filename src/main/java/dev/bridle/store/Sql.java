@@ -29,7 +29,8 @@ public final class Sql implements AutoCloseable {
     private final Connection connection;
     private final Map<String, PreparedStatement> prepared = new HashMap<>();
 
-    Sql(Connection connection) {
+    /** Closing it closes the connection. */
+    public Sql(Connection connection) {
         this.connection = connection;
     }
 

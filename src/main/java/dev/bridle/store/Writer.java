@@ -2,6 +2,7 @@ package dev.bridle.store;
 
 import io.smallrye.mutiny.subscription.UniEmitter;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -14,15 +15,17 @@ import java.util.concurrent.TimeUnit;
 import javax.sql.DataSource;
 import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
+import org.sqlite.SQLiteErrorCode;
 
 /**
  * The process's one writer. Whatever queued up during a commit goes into the next transaction together, so a lone write
  * waits for nobody and a crowd shares one commit. If a group fails before its commit, its members run again one by one,
- * so that one's fault is not another's. A failed commit is never repeated: it may have taken effect.
+ * so that one's fault is not another's and a lost race is not a failure. A failed commit is never repeated: it may have taken effect.
  */
 final class Writer {
     private static final Logger LOG = Logger.getLogger(Writer.class);
     private static final int MAX_GROUP = 256;
+    private static final String CONSTRAINT_STATE = "23";
 
     private record Job<T>(String lockKey, Sql.Work<T> work, UniEmitter<? super T> result) {
         /** Does the work, and gives the step that announces it after the commit. */
@@ -38,6 +41,7 @@ final class Writer {
     private final ExecutorService thread =
             Executors.newSingleThreadExecutor(task -> Database.daemon(task, "bridle-writer"));
     private @Nullable Sql held;
+    private volatile long failedAt;
 
     Writer(DataSource source, String begin) {
         this.source = source;
@@ -57,11 +61,11 @@ final class Writer {
         List<Job<?>> group = new ArrayList<>();
         if (queue.drainTo(group, MAX_GROUP) > 0) {
             group.sort(Comparator.comparing(Job::lockKey));
-            commit(group);
+            commit(group, true);
         }
     }
 
-    private void commit(List<Job<?>> group) {
+    private void commit(List<Job<?>> group, boolean mayRepeat) {
         List<Runnable> announcements = new ArrayList<>(group.size());
         boolean atFault = false;
         try {
@@ -74,15 +78,29 @@ final class Writer {
             sql.update("COMMIT");
         } catch (SQLException | RuntimeException e) {
             rollBack();
-            if (atFault && group.size() > 1) {
-                group.forEach(job -> commit(List.of(job)));
+            if (atFault && mayRepeat) {
+                group.forEach(job -> commit(List.of(job), false));
             } else {
+                noteFailure(e);
                 Exception failure = e instanceof SQLException cause ? Database.unavailable(cause) : e;
                 group.forEach(job -> job.result().fail(failure));
             }
             return;
         }
         announcements.forEach(Runnable::run);
+    }
+
+    boolean failedWithin(Duration time) {
+        return System.currentTimeMillis() - failedAt < time.toMillis();
+    }
+
+    /** A broken constraint is the fault of one write, and says nothing about the database. */
+    private void noteFailure(Exception problem) {
+        if (problem instanceof SQLException cause
+                && cause.getErrorCode() != SQLiteErrorCode.SQLITE_CONSTRAINT.code
+                && !String.valueOf(cause.getSQLState()).startsWith(CONSTRAINT_STATE)) {
+            failedAt = System.currentTimeMillis();
+        }
     }
 
     private Sql begin() throws SQLException {

@@ -1,0 +1,82 @@
+package dev.bridle.agent;
+
+import dev.bridle.config.RunSettings;
+import dev.bridle.context.AgentProfile;
+import dev.bridle.context.Agents;
+import dev.bridle.context.Briefings;
+import dev.bridle.model.ModelAdapter;
+import dev.bridle.model.Models;
+import dev.bridle.schema.Rejected;
+import dev.bridle.tool.Toolboxes;
+import dev.bridle.tool.Workspace;
+import io.smallrye.mutiny.Uni;
+import jakarta.inject.Singleton;
+import org.jspecify.annotations.Nullable;
+
+/** Puts a {@link RunKit} together from today's settings. */
+@Singleton
+public final class Outfitter {
+    private final Agents agents;
+    private final Briefings briefings;
+    private final Models models;
+    private final Toolboxes toolboxes;
+    private final RunSettings settings;
+
+    Outfitter(Agents agents, Briefings briefings, Models models, Toolboxes toolboxes, RunSettings settings) {
+        this.agents = agents;
+        this.briefings = briefings;
+        this.models = models;
+        this.toolboxes = toolboxes;
+        this.settings = settings;
+        requirePositive("bridle.limits.max-turns", settings.maxTurns());
+        requirePositive("bridle.limits.queue-length", settings.queueLength());
+        settings.runTokens().ifPresent(tokens -> requirePositive("bridle.limits.run-tokens", tokens));
+        settings.runCost().ifPresent(cost -> requirePositive("bridle.limits.run-cost", cost));
+        settings.approvalTimeout().ifPresent(wait -> requirePositive("bridle.timeouts.approval", wait.toMillis()));
+        agents.names().forEach(this::checkModelOf);
+    }
+
+    /** Refuses an unknown agent or model. */
+    public void check(String agent, @Nullable String model) {
+        modelFor(agents.get(agent), model);
+    }
+
+    public Uni<RunKit> prepare(
+            String sessionId, String agent, @Nullable String model, @Nullable Integer maxTurns, Workspace workspace) {
+        return Uni.createFrom()
+                .deferred(() -> prepareWith(sessionId, agent, modelFor(agents.get(agent), model), maxTurns, workspace));
+    }
+
+    /** As {@link #prepare}, with a model that the settings do not name. */
+    public Uni<RunKit> prepareWith(
+            String sessionId, String agent, ModelAdapter adapter, @Nullable Integer maxTurns, Workspace workspace) {
+        return Uni.createFrom().deferred(() -> {
+            AgentProfile profile = agents.get(agent);
+            RunLimits limits = RunLimits.of(settings, maxTurns);
+            return Uni.combine()
+                    .all()
+                    .unis(briefings.build(profile, workspace, sessionId), toolboxes.open(workspace, profile.tools()))
+                    .with((briefing, toolbox) -> new RunKit(
+                            profile, briefing, workspace, adapter, toolbox, models.recoveryPolicyVersion(), limits));
+        });
+    }
+
+    private ModelAdapter modelFor(AgentProfile profile, @Nullable String model) {
+        return models.resolve(model == null ? profile.model() : model);
+    }
+
+    private void checkModelOf(String agent) {
+        try {
+            check(agent, null);
+        } catch (Rejected e) {
+            throw Rejected.badSetting(
+                    "bridle.agents." + agent + ".model", e.failure().message());
+        }
+    }
+
+    private static void requirePositive(String name, Number value) {
+        if (!(value.doubleValue() > 0)) {
+            throw Rejected.badSetting(name, "must be above zero");
+        }
+    }
+}

@@ -1,0 +1,78 @@
+package dev.bridle.session;
+
+import dev.bridle.agent.Event;
+import dev.bridle.agent.SessionState;
+import dev.bridle.agent.Stored;
+import dev.bridle.store.Sql;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Events on their way into the log, with what they change in the session's row. */
+record Append(
+        String sessionId,
+        List<Frame> frames,
+        Map<String, String> texts,
+        @Nullable String phase,
+        @Nullable String title) {
+    private static final int TITLE_CHARS = 80;
+
+    static Append of(String sessionId, SessionState state, List<Event> events, Map<String, String> texts) {
+        List<Frame> frames = state.place(events).stream().map(Frame::of).toList();
+        String title = events.get(0) instanceof Event.Queued message ? titleOf(message.text()) : null;
+        return new Append(sessionId, frames, texts, phaseAfter(state, events), title);
+    }
+
+    /**
+     * Writes nothing, and says so, unless the log still ends where these events begin.
+     *
+     * @param fence that of the lease, which must still hold; absent for a command, which any node may append
+     */
+    boolean write(Sql sql, String now, @Nullable Long fence) throws SQLException {
+        Stored first = frames.get(0).stored();
+        Instant phaseSince = phase == null ? null : first.time();
+        boolean endsRun = frames.stream().anyMatch(frame -> frame.stored().event() instanceof Event.RunEnd);
+        int moved = sql.update(
+                "UPDATE sessions SET last_seq = ?, status = 'running', updated_at = " + now
+                        + ", phase = COALESCE(?, phase), phase_since = COALESCE(?, phase_since), title = COALESCE(title, ?),"
+                        + " recoveries = COALESCE(?, recoveries) WHERE id = ? AND last_seq = ? AND fence = COALESCE(?, fence)",
+                first.seq() + frames.size() - 1,
+                phase,
+                phaseSince,
+                title,
+                endsRun ? 0 : null,
+                sessionId,
+                first.seq() - 1,
+                fence);
+        if (moved == 1) {
+            TextRows.keep(sql, sessionId, texts);
+            EventRows.insert(sql, sessionId, frames);
+        }
+        return moved == 1;
+    }
+
+    /** The phase that the run enters; absent when it stays in its last. */
+    private static @Nullable String phaseAfter(SessionState state, List<Event> events) {
+        Event last = events.get(events.size() - 1);
+        if (last instanceof Event.ToolResult && state.runningCalls() > events.size()) {
+            return null;
+        }
+        return switch (last.type()) {
+            case "user_message", "tool_result", "model_retry", "compaction" -> "model_request";
+            case "assistant_message" -> "model_response";
+            case "tool_start" -> "tool_start";
+            case "permission_decision" -> state.runningCalls() > 0 ? null : "permission_decision";
+            default -> null;
+        };
+    }
+
+    private static @Nullable String titleOf(String prompt) {
+        String line = prompt.strip().lines().findFirst().orElse("");
+        if (line.codePointCount(0, line.length()) > TITLE_CHARS) {
+            return line.substring(0, line.offsetByCodePoints(0, TITLE_CHARS - 1)) + "…";
+        }
+        return line.isEmpty() ? null : line;
+    }
+}

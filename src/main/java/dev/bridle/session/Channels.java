@@ -1,0 +1,79 @@
+package dev.bridle.session;
+
+import dev.bridle.store.Database;
+import io.smallrye.mutiny.Multi;
+import io.vertx.core.Vertx;
+import jakarta.inject.Singleton;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** The channels that someone on this node is watching or writing to. */
+@Singleton
+final class Channels {
+    private final Map<String, Channel> open = new ConcurrentHashMap<>();
+    private final Vertx vertx;
+    private final Database database;
+    private final Peers peers;
+
+    Channels(Vertx vertx, Database database, Peers peers) {
+        this.vertx = vertx;
+        this.database = database;
+        this.peers = peers;
+    }
+
+    /** The stored events after this seq, as fast as the reader takes them; then {@code ready}; then all that happens. */
+    Multi<Frame> watch(String sessionId, long after) {
+        return Multi.createFrom().deferred(() -> {
+            Channel channel = hold(sessionId);
+            Watcher watcher = new Watcher();
+            return database.read(sql -> SessionRows.get(sql, sessionId))
+                    .chain(session -> channel.attach(watcher, session))
+                    .onItem()
+                    .transformToMulti(through -> Multi.createBy()
+                            .concatenating()
+                            .streams(stored(sessionId, after, through), watcher.frames()))
+                    .onTermination()
+                    .invoke(() -> {
+                        channel.detach(watcher);
+                        release(sessionId);
+                    });
+        });
+    }
+
+    Channel hold(String sessionId) {
+        return Objects.requireNonNull(open.compute(sessionId, (id, known) -> {
+            Channel channel = known == null ? new Channel(id, new Lane(vertx), database, peers) : known;
+            channel.holders++;
+            return channel;
+        }));
+    }
+
+    void release(String sessionId) {
+        open.computeIfPresent(sessionId, (id, channel) -> {
+            channel.holders--;
+            return channel.holders == 0 ? null : channel;
+        });
+    }
+
+    Optional<Channel> find(String sessionId) {
+        return Optional.ofNullable(open.get(sessionId));
+    }
+
+    private Multi<Frame> stored(String sessionId, long after, long through) {
+        if (after >= through) {
+            return Multi.createFrom().empty();
+        }
+        AtomicLong read = new AtomicLong(after);
+        return Multi.createBy()
+                .repeating()
+                .uni(() -> database.read(sql -> EventRows.page(sql, sessionId, read.get(), through - read.get())))
+                .until(List::isEmpty)
+                .invoke(page -> read.addAndGet(page.size()))
+                .onItem()
+                .transformToIterable(page -> page);
+    }
+}

@@ -1,0 +1,35 @@
+package dev.bridle.session;
+
+import dev.bridle.agent.Outfitter;
+import dev.bridle.agent.RunKit;
+import dev.bridle.tool.Workspace;
+import dev.bridle.tool.Workspaces;
+import io.smallrye.mutiny.Uni;
+import jakarta.inject.Singleton;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/** Kits from today's settings, in the session's own folder or else its user's. */
+@Singleton
+final class ConfiguredKits implements Kits {
+    private final Outfitter outfitter;
+    private final Workspaces workspaces;
+
+    ConfiguredKits(Outfitter outfitter, Workspaces workspaces) {
+        this.outfitter = outfitter;
+        this.workspaces = workspaces;
+    }
+
+    @Override
+    public void check(String agent, @Nullable String model) {
+        outfitter.check(agent, model);
+    }
+
+    @Override
+    public Uni<RunKit> prepare(Session session) {
+        Workspace workspace = session.workspace() == null
+                ? workspaces.of(session.user())
+                : new Workspace(session.user(), Path.of(session.workspace()), null);
+        return outfitter.prepare(session.id(), session.agent(), session.model(), session.maxTurns(), workspace);
+    }
+}

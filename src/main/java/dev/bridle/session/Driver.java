@@ -1,0 +1,226 @@
+package dev.bridle.session;
+
+import dev.bridle.agent.AgentEvent;
+import dev.bridle.agent.AgentLoop;
+import dev.bridle.agent.Command;
+import dev.bridle.agent.Commands;
+import dev.bridle.agent.LogFailure;
+import dev.bridle.agent.RunKit;
+import dev.bridle.agent.Step;
+import dev.bridle.agent.TraceOrigin;
+import dev.bridle.schema.Failure;
+import dev.bridle.schema.Rejected;
+import io.smallrye.mutiny.Uni;
+import io.smallrye.mutiny.subscription.Cancellable;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jboss.logging.Logger;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a session's loop for as long as this process holds its lease and there is a step to take. It lives on the log's lane. */
+final class Driver {
+    private static final Logger LOG = Logger.getLogger(Driver.class);
+
+    /** A run that failed because its events could not be stored, and is to be ended once they can. */
+    private record Doom(Optional<String> runId, Failure cause) {}
+
+    private final Session session;
+    private final DatabaseLog log;
+    private final Wiring wiring;
+    private final Kits kits;
+    private final Commands commands;
+    private AgentLoop loop;
+    private @Nullable Cancellable work;
+    private volatile boolean working;
+    private volatile boolean owning;
+    private volatile @Nullable Doom doom;
+
+    Driver(Session session, DatabaseLog log, Wiring wiring, Kits kits) {
+        this.session = session;
+        this.log = log;
+        this.wiring = wiring;
+        this.kits = kits;
+        this.commands = new Commands(wiring.loops.secrets(), wiring.settings.queueLength());
+        this.loop = newLoop();
+    }
+
+    /** Answers once the command is committed. */
+    Uni<Void> submit(Caller caller, Command command, @Nullable TraceOrigin origin) {
+        return thenDrive(() -> {
+            if (command instanceof Command.Cancel) {
+                SessionRows.checkVisible(caller, session);
+            } else {
+                SessionRows.checkOwned(caller, session);
+            }
+            return admit(caller, command)
+                    .chain(() -> log.appendCommand(state -> commands.eventsFor(state, command, caller.user(), origin)));
+        });
+    }
+
+    /** Takes up a session that has work and no living owner. */
+    Uni<Void> resume() {
+        return thenDrive(() -> log.claim().invoke(() -> doom = log.isOwned() ? doom : null));
+    }
+
+    /** Another process has appended a command. */
+    Uni<Void> refresh(long seq) {
+        return thenDrive(() -> log.refresh(seq));
+    }
+
+    /** After a pause or an outage, stops the work of a run that another node has taken meanwhile. */
+    void checkLease() {
+        log.executor().execute(() -> {
+            if (log.isOwned() && !log.isSurelyOwned()) {
+                log.confirmOwnership().subscribe().with(held -> {}, lost -> {
+                    if (!log.isOwned()) {
+                        abort();
+                    }
+                });
+            }
+        });
+    }
+
+    void repeatText() {
+        log.executor().execute(log::repeatText);
+    }
+
+    /** Lets the step in progress finish, then hands the session over. */
+    void drain() {
+        log.executor().execute(() -> {
+            loop.drain();
+            drive();
+        });
+    }
+
+    /** Closes the model's request and ends the tools' processes, and stores nothing. */
+    void abort() {
+        log.executor().execute(() -> {
+            if (work != null) {
+                work.cancel();
+            }
+            doom = null;
+            stop();
+        });
+    }
+
+    boolean isWorking() {
+        return working;
+    }
+
+    boolean isOwning() {
+        return owning;
+    }
+
+    boolean isDoomed() {
+        return doom != null;
+    }
+
+    private Uni<Void> admit(Caller caller, Command command) {
+        Uni<Void> admitted = Uni.createFrom().voidItem();
+        if (Commands.isNewMessage(log.state(), command)) {
+            for (Admission admission : wiring.admissions) {
+                admitted = admitted.chain(() -> admission.admitPrompt(caller, session.id()));
+            }
+        }
+        return admitted;
+    }
+
+    /** The drive follows even if whoever asked has left by then. */
+    private Uni<Void> thenDrive(Supplier<Uni<? extends Void>> operation) {
+        return Uni.createFrom()
+                .emitter(result -> log.executor()
+                        .execute(() -> Uni.createFrom()
+                                .<Void>deferred(operation)
+                                .emitOn(log.executor())
+                                .onTermination()
+                                .invoke(this::drive)
+                                .subscribe()
+                                .with(result::complete, result::fail)));
+    }
+
+    private void drive() {
+        owning = log.isOwned();
+        if (working) {
+            loop.notice();
+            return;
+        }
+        Step step = log.state().next();
+        boolean hasStep = step != Step.IDLE && step != Step.WAIT;
+        if (!owning || (!hasStep && log.isSettled() && wiring.takesWork())) {
+            return;
+        }
+        Optional<Leases.Claim> claim = log.takeNewClaim();
+        Uni<Void> next = hasStep && wiring.takesWork() ? loop.drive() : log.release();
+        working = true;
+        Cancellable started = claim.map(this::recover)
+                .orElseGet(Uni.createFrom()::voidItem)
+                .chain(() -> next)
+                .subscribe()
+                .with(done -> finished(), this::failed);
+        // Work that finished at once has already started what follows it.
+        work = working && work == null ? started : work;
+    }
+
+    private Uni<Void> recover(Leases.Claim claim) {
+        Doom doomed = doom;
+        if (doomed != null && doomed.runId().equals(log.state().runId())) {
+            return loop.fail(doomed.cause()).invoke(() -> doom = null);
+        }
+        doom = null;
+        if (!claim.interrupted()) {
+            return Uni.createFrom().voidItem();
+        }
+        int limit = wiring.settings.maxRecoveries();
+        if (claim.recoveries() > limit) {
+            return loop.fail(new Failure(
+                    "TOO_MANY_RECOVERIES",
+                    "The process running this run died " + claim.recoveries() + " times, so it is not taken up again"
+                            + " (bridle.limits.max-recoveries)."));
+        }
+        LOG.infof("Taking up session %s, whose process stopped", session.id());
+        return loop.noteInterruption();
+    }
+
+    private void finished() {
+        work = null;
+        working = false;
+        drive();
+    }
+
+    private void failed(Throwable failure) {
+        Throwable cause = failure instanceof LogFailure ? failure.getCause() : failure;
+        if (cause instanceof Rejected rejected && rejected.kind() == Rejected.Kind.UNAVAILABLE) {
+            Step step = log.state().next();
+            if (doom == null && step != Step.IDLE && step != Step.WAIT) {
+                LOG.warnf("A run of session %s fails: %s", session.id(), rejected.getMessage());
+                doom = new Doom(log.state().runId(), rejected.failure());
+                log.emit(new AgentEvent.Problem(
+                        rejected.failure().code(), rejected.failure().message()));
+            }
+        } else if (!(cause instanceof DatabaseLog.Fenced)) {
+            LOG.errorf(cause, "Session %s stopped", session.id());
+        }
+        stop();
+    }
+
+    private void stop() {
+        log.forgetLease();
+        loop = newLoop();
+        work = null;
+        working = false;
+        owning = false;
+    }
+
+    private AgentLoop newLoop() {
+        return new AgentLoop(log, session.agent(), this::prepareKit, wiring.loops);
+    }
+
+    /** The row is read again, since a session's model can be changed between runs. */
+    private Uni<RunKit> prepareKit() {
+        return wiring.database
+                .read(sql -> SessionRows.get(sql, session.id()))
+                .onFailure()
+                .transform(LogFailure::new)
+                .chain(kits::prepare);
+    }
+}

@@ -1,0 +1,137 @@
+package dev.bridle.session;
+
+import dev.bridle.agent.SessionState;
+import io.smallrye.mutiny.Uni;
+import jakarta.inject.Singleton;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The sessions whose state this process holds. One is loaded by the first command for it, and dropped soon after its
+ * work ends: long enough that the next turn of a lively conversation does not read the log again.
+ */
+@Singleton
+final class Drivers {
+    private static final Duration LINGER = Duration.ofMinutes(1);
+    private static final int MAX_LINGERING = 100;
+
+    private static final class Slot {
+        final CompletableFuture<Driver> driver = new CompletableFuture<>();
+        int users;
+        volatile long usedAt;
+
+        Optional<Driver> loaded() {
+            return driver.isCompletedExceptionally() ? Optional.empty() : Optional.ofNullable(driver.getNow(null));
+        }
+
+        boolean isAtRest() {
+            return driver.isDone()
+                    && loaded().filter(held -> held.isWorking() || held.isOwning() || held.isDoomed())
+                            .isEmpty();
+        }
+    }
+
+    private final Map<String, Slot> slots = new ConcurrentHashMap<>();
+    private final Wiring wiring;
+    private final Channels channels;
+    private final Kits kits;
+
+    Drivers(Wiring wiring, Channels channels, Kits kits) {
+        this.wiring = wiring;
+        this.channels = channels;
+        this.kits = kits;
+    }
+
+    /** The operation runs to its end even if whoever asked leaves. */
+    Uni<Void> with(String sessionId, Function<Driver, Uni<Void>> operation) {
+        return Uni.createFrom().emitter(result -> {
+            Slot slot = enter(sessionId);
+            Uni.createFrom()
+                    .completionStage(slot.driver.copy())
+                    .chain(operation::apply)
+                    .onTermination()
+                    .invoke(() -> leave(sessionId))
+                    .subscribe()
+                    .with(result::complete, result::fail);
+        });
+    }
+
+    Optional<Driver> find(String sessionId) {
+        return Optional.ofNullable(slots.get(sessionId)).flatMap(Slot::loaded);
+    }
+
+    List<Driver> all() {
+        return slots.values().stream().flatMap(slot -> slot.loaded().stream()).toList();
+    }
+
+    /** Ends the work of a session that no longer exists, and its watchers' streams. */
+    void forget(String sessionId) {
+        find(sessionId).ifPresent(Driver::abort);
+        channels.find(sessionId).ifPresent(channel -> channel.close(SessionRows.missing()));
+    }
+
+    void dropIdle() {
+        record Resting(String sessionId, long since) {}
+        long now = System.currentTimeMillis();
+        slots.values().stream().filter(slot -> !slot.isAtRest()).forEach(slot -> slot.usedAt = now);
+        List<Resting> resting = slots.entrySet().stream()
+                .filter(entry -> entry.getValue().isAtRest())
+                .map(entry -> new Resting(entry.getKey(), entry.getValue().usedAt))
+                .sorted(Comparator.comparingLong(Resting::since).reversed())
+                .toList();
+        for (int i = 0; i < resting.size(); i++) {
+            if (i >= MAX_LINGERING || now - resting.get(i).since() > LINGER.toMillis()) {
+                slots.computeIfPresent(
+                        resting.get(i).sessionId(), (id, slot) -> slot.users == 0 && slot.isAtRest() ? drop(id) : slot);
+            }
+        }
+    }
+
+    private Slot enter(String sessionId) {
+        Slot fresh = new Slot();
+        Slot slot = Objects.requireNonNull(slots.compute(sessionId, (id, known) -> {
+            Slot entered = known == null ? fresh : known;
+            entered.users++;
+            entered.usedAt = System.currentTimeMillis();
+            return entered;
+        }));
+        if (slot.equals(fresh)) {
+            load(sessionId, channels.hold(sessionId))
+                    .subscribe()
+                    .with(slot.driver::complete, slot.driver::completeExceptionally);
+        }
+        return slot;
+    }
+
+    private void leave(String sessionId) {
+        slots.computeIfPresent(sessionId, (id, slot) -> {
+            slot.users--;
+            return slot.users == 0 && slot.driver.isCompletedExceptionally() ? drop(id) : slot;
+        });
+    }
+
+    private @Nullable Slot drop(String sessionId) {
+        channels.release(sessionId);
+        return null;
+    }
+
+    private Uni<Driver> load(String sessionId, Channel channel) {
+        SessionState state = new SessionState();
+        return wiring.database
+                .read(sql -> {
+                    Session session = SessionRows.get(sql, sessionId);
+                    EventRows.forEach(sql, sessionId, 0, session.lastSeq(), state::apply);
+                    return session;
+                })
+                .call(session -> channel.advanceTo(state.lastSeq()))
+                .map(session -> new Driver(session, new DatabaseLog(session, state, channel, wiring), wiring, kits));
+    }
+}

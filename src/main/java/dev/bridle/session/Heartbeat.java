@@ -1,0 +1,59 @@
+package dev.bridle.session;
+
+import dev.bridle.schema.Ids;
+import dev.bridle.store.Database;
+import io.smallrye.mutiny.Uni;
+import jakarta.inject.Singleton;
+import java.time.Duration;
+
+/** This process's row in {@code nodes}, and what it can be sure of about its leases without asking. */
+@Singleton
+final class Heartbeat {
+    /** Well inside {@link Leases#TTL}: no other node can have claimed a lease that was renewed this recently. */
+    private static final Duration SURE_FOR = Duration.ofSeconds(5);
+
+    final Leases leases;
+    private final String nodeId = Ids.random("node");
+    private final Database database;
+    private long renewedAt;
+    private long lapses;
+
+    Heartbeat(Database database) {
+        this.database = database;
+        this.leases = new Leases(database);
+    }
+
+    String nodeId() {
+        return nodeId;
+    }
+
+    Uni<Void> beat(String kind) {
+        return Uni.createFrom().deferred(() -> {
+            long sentAt = System.currentTimeMillis();
+            return database.write(sql -> leases.renew(sql, nodeId, kind))
+                    .invoke(() -> renewed(sentAt))
+                    .replaceWithVoid();
+        });
+    }
+
+    /** How often the process has been out of touch, paused or cut off, for long enough to lose its leases. */
+    synchronized long lapses() {
+        return lapses;
+    }
+
+    /** Whether a lease that was known to hold after this many lapses surely holds now. */
+    synchronized boolean vouchesFor(long lapsesThen) {
+        return lapses == lapsesThen && isRecent();
+    }
+
+    private synchronized void renewed(long sentAt) {
+        if (!isRecent()) {
+            lapses++;
+        }
+        renewedAt = Math.max(renewedAt, sentAt);
+    }
+
+    synchronized boolean isRecent() {
+        return System.currentTimeMillis() - renewedAt < SURE_FOR.toMillis();
+    }
+}

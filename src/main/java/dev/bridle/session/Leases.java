@@ -1,0 +1,127 @@
+package dev.bridle.session;
+
+import dev.bridle.store.Database;
+import dev.bridle.store.Sql;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Who may drive which session. A node renews one row in {@code nodes}, however many sessions it owns; once that row is
+ * older than {@link #TTL}, by the database's clock, another node may claim them. Each claim raises the session's
+ * {@code fence}, and an owner's writes name the fence that it claimed, so a former owner changes nothing.
+ */
+final class Leases {
+    static final Duration TTL = Duration.ofSeconds(8);
+
+    /** {@code interrupted} says that the last owner never let go, and {@code recoveries} how often this run's died. */
+    record Claim(long fence, boolean interrupted, int recoveries) {}
+
+    /** A session that has work to do or has changed lately. */
+    record Sighting(
+            String sessionId, long lastSeq, @Nullable String owner) {}
+
+    private final String now;
+    private final String ownerIsGone;
+
+    Leases(Database database) {
+        now = database.isPostgres()
+                ? "CAST(EXTRACT(EPOCH FROM statement_timestamp()) * 1000 AS BIGINT)"
+                : "CAST(unixepoch('subsec') * 1000 AS INTEGER)";
+        ownerIsGone = "NOT EXISTS (SELECT 1 FROM nodes WHERE nodes.id = sessions.owner AND seen_at > %s - %d)"
+                .formatted(now, TTL.toMillis());
+    }
+
+    /** The database's clock, as SQL. */
+    String now() {
+        return now;
+    }
+
+    int renew(Sql sql, String node, String kind) throws SQLException {
+        return sql.update(
+                "INSERT INTO nodes VALUES (?, ?, " + now
+                        + ") ON CONFLICT (id) DO UPDATE SET seen_at = excluded.seen_at",
+                node,
+                kind);
+    }
+
+    /** Forgets nodes that are long gone, and all of one kind when they are known to be. */
+    int bury(Sql sql, String deadKind) throws SQLException {
+        return sql.update(
+                "DELETE FROM nodes WHERE kind = ? OR seen_at < " + now + " - ?",
+                deadKind,
+                Duration.ofDays(1).toMillis());
+    }
+
+    int leave(Sql sql, String node) throws SQLException {
+        return sql.update("DELETE FROM nodes WHERE id = ?", node);
+    }
+
+    Optional<Claim> claim(Sql sql, String sessionId, String node) throws SQLException {
+        record Before(long fence, @Nullable String owner, int recoveries) {}
+        Optional<Before> free = sql.first(
+                "SELECT fence, owner, recoveries FROM sessions WHERE id = ? AND (owner = ? OR " + ownerIsGone + ")",
+                row -> new Before(row.getLong(1), row.getString(2), row.getInt(3)),
+                sessionId,
+                node);
+        if (free.isEmpty()) {
+            return Optional.empty();
+        }
+        Before before = free.get();
+        boolean ownerDied = before.owner != null && !before.owner.equals(node);
+        Claim claim = new Claim(before.fence + 1, before.owner != null, before.recoveries + (ownerDied ? 1 : 0));
+        int won = sql.update(
+                "UPDATE sessions SET owner = ?, fence = ?, recoveries = ? WHERE id = ? AND fence = ?",
+                node,
+                claim.fence,
+                claim.recoveries,
+                sessionId,
+                before.fence);
+        return won == 1 ? Optional.of(claim) : Optional.empty();
+    }
+
+    /** Raises the fence if it is still this one, so that a rival's claim that is under way fails. */
+    boolean reaffirm(Sql sql, String sessionId, long fence) throws SQLException {
+        return sql.update("UPDATE sessions SET fence = fence + 1 WHERE id = ? AND fence = ?", sessionId, fence) == 1;
+    }
+
+    /** Notes where the session stands and who keeps it, unless an event or a claim came meanwhile. */
+    boolean settle(
+            Sql sql,
+            String sessionId,
+            long fence,
+            long lastSeq,
+            Session.Status status,
+            @Nullable Instant wakeAt,
+            @Nullable String keeper)
+            throws SQLException {
+        return sql.update(
+                        "UPDATE sessions SET status = ?, wake_at = ?, owner = ? WHERE id = ? AND fence = ? AND last_seq = ?",
+                        status.wireName(),
+                        wakeAt,
+                        keeper,
+                        sessionId,
+                        fence,
+                        lastSeq)
+                == 1;
+    }
+
+    /** Sessions with a step to take that are this node's or nobody's. */
+    List<Sighting> due(Sql sql, String node) throws SQLException {
+        return sql.list(
+                "SELECT id, last_seq, owner FROM sessions WHERE status <> 'idle' AND (status = 'running' OR wake_at <= "
+                        + now + ") AND (owner = ? OR " + ownerIsGone + ")",
+                row -> new Sighting(row.getString(1), row.getLong(2), row.getString(3)),
+                node);
+    }
+
+    List<Sighting> changedWithin(Sql sql, long millis) throws SQLException {
+        return sql.list(
+                "SELECT id, last_seq, owner FROM sessions WHERE updated_at > " + now + " - ?",
+                row -> new Sighting(row.getString(1), row.getLong(2), row.getString(3)),
+                millis);
+    }
+}

@@ -1,0 +1,164 @@
+package dev.bridle.session;
+
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import dev.bridle.schema.Rejected;
+import io.quarkus.runtime.ShutdownDelayInitiatedEvent;
+import io.smallrye.mutiny.Multi;
+import io.smallrye.mutiny.Uni;
+import io.smallrye.mutiny.subscription.Cancellable;
+import jakarta.enterprise.event.Observes;
+import jakarta.enterprise.event.Reception;
+import jakarta.inject.Singleton;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.locks.LockSupport;
+import org.jboss.logging.Logger;
+import org.jspecify.annotations.Nullable;
+
+/** This process as one of those that drive runs: its start, its pulse and its orderly stop. */
+@Singleton
+public final class Node {
+    private static final Logger LOG = Logger.getLogger(Node.class);
+    private static final Duration PULSE = Duration.ofSeconds(1);
+    private static final Duration LAST_WORDS = Duration.ofSeconds(2);
+
+    private final Wiring wiring;
+    private final Drivers drivers;
+    private final Sweep sweep;
+    private final Retention retention;
+    private final List<Cancellable> pulses = new ArrayList<>();
+    private @Nullable FileChannel folderLock;
+    private volatile boolean storeFails;
+
+    Node(Wiring wiring, Drivers drivers, Sweep sweep, Retention retention) {
+        this.wiring = wiring;
+        this.drivers = drivers;
+        this.sweep = sweep;
+        this.retention = retention;
+    }
+
+    /** Takes up every unfinished run that has no living owner, now and from now on. */
+    public synchronized void startServer() {
+        boolean alone = !wiring.database.isPostgres();
+        if (alone) {
+            lockFolder(wiring.database.dataDir());
+        }
+        // Holding the lock proves that the folder's last server is dead, so its runs need not wait for its leases.
+        String knownDead = alone ? Wiring.Role.SERVER.name() : "";
+        wiring.database
+                .write(sql -> wiring.heartbeat.leases.bury(sql, knownDead))
+                .await()
+                .indefinitely();
+        start(Wiring.Role.SERVER);
+    }
+
+    /** Drives only the sessions that this process sends commands to. */
+    public synchronized void startTerminal() {
+        start(Wiring.Role.TERMINAL);
+    }
+
+    /** Whether it takes work: it has started, is not stopping, and can write. */
+    public boolean isReady() {
+        return wiring.takesWork() && wiring.heartbeat.isRecent() && !wiring.database.isFailing();
+    }
+
+    /** Lets model calls and tools in progress finish, for a while, and hands every run over to whoever comes next. */
+    public synchronized void stop() {
+        if (!wiring.takesWork()) {
+            return;
+        }
+        wiring.stopTakingWork();
+        drivers.all().forEach(Driver::drain);
+        awaitRest(wiring.role() == Wiring.Role.SERVER ? wiring.settings.drainTimeout() : LAST_WORDS);
+        halt();
+        wiring.database
+                .write(sql -> wiring.heartbeat.leases.leave(sql, wiring.heartbeat.nodeId()))
+                .ifNoItem()
+                .after(LAST_WORDS)
+                .fail()
+                .onFailure()
+                .recoverWithItem(0)
+                .await()
+                .indefinitely();
+    }
+
+    /** Stops all work and stores nothing, as a crash would. */
+    synchronized void halt() {
+        wiring.stopTakingWork();
+        pulses.forEach(Cancellable::cancel);
+        wiring.peers.stop();
+        drivers.all().forEach(Driver::abort);
+        awaitRest(LAST_WORDS);
+        try {
+            if (folderLock != null) {
+                folderLock.close();
+            }
+        } catch (IOException e) {
+            LOG.debug("The lock ends with the process", e);
+        }
+    }
+
+    /** This event comes before the port closes, so watchers see their runs through the drain. */
+    void onShutdown(@Observes(notifyObserver = Reception.IF_EXISTS) ShutdownDelayInitiatedEvent event) {
+        stop();
+    }
+
+    private void start(Wiring.Role role) {
+        wiring.startAs(role);
+        wiring.beat().await().indefinitely();
+        wiring.peers.listen(sweep::receive);
+        everyPulse(wiring.beat().onItemOrFailure().invoke((done, failure) -> noteHealth(failure)));
+        everyPulse(sweep.look().chain(retention::deleteSome));
+    }
+
+    private void everyPulse(Uni<Void> task) {
+        Uni<Void> untiring = task.onFailure()
+                .invoke(failure -> LOG.debug("A pulse failed", failure))
+                .onFailure()
+                .recoverWithNull();
+        pulses.add(Multi.createBy()
+                .repeating()
+                .uni(() -> untiring.replaceWith(true))
+                .withDelay(PULSE)
+                .indefinitely()
+                .subscribe()
+                .with(done -> {}));
+    }
+
+    private void noteHealth(@Nullable Throwable failure) {
+        if (failure != null && !storeFails) {
+            LOG.errorf("Not ready. %s", failure.getMessage());
+        } else if (failure == null && storeFails) {
+            LOG.info("The database works again");
+        }
+        storeFails = failure != null;
+    }
+
+    private void awaitRest(Duration patience) {
+        long deadline = System.nanoTime() + patience.toNanos();
+        while (System.nanoTime() - deadline < 0
+                && drivers.all().stream().anyMatch(driver -> driver.isWorking() || driver.isOwning())) {
+            LockSupport.parkNanos(Duration.ofMillis(10).toNanos());
+        }
+    }
+
+    private void lockFolder(Path folder) {
+        try {
+            FileChannel file = FileChannel.open(folder.resolve("server.lock"), CREATE, WRITE);
+            if (file.tryLock() == null) {
+                file.close();
+                throw Rejected.badSetting(
+                        "bridle.data-dir", "another server is using " + folder + "; several servers need PostgreSQL");
+            }
+            folderLock = file;
+        } catch (IOException e) {
+            throw Rejected.badSetting("bridle.data-dir", folder + " cannot be locked: " + e.getMessage());
+        }
+    }
+}

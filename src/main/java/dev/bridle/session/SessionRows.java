@@ -1,0 +1,146 @@
+package dev.bridle.session;
+
+import dev.bridle.schema.Ids;
+import dev.bridle.schema.Rejected;
+import dev.bridle.store.Sql;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** The {@code sessions} table, but for its leases. */
+final class SessionRows {
+    static final String CHAT = "chat";
+    static final String EVAL = "eval";
+    static final int MAX_TITLE = 200;
+
+    private static final String SEARCH = """
+             AND (LOWER(title) LIKE ? ESCAPE '!' OR title LIKE ? ESCAPE '!'
+                  OR EXISTS (SELECT 1 FROM events WHERE session_id = sessions.id AND words LIKE ? ESCAPE '!'))""";
+
+    private SessionRows() {}
+
+    /** Gives the session with this id, which may have been there before. */
+    static Session insert(Sql sql, String id, String user, String kind, NewSession settings) throws SQLException {
+        Instant now = Instant.now();
+        sql.update(
+                """
+                INSERT INTO sessions (id, user_name, kind, title, agent, model, max_turns, workspace, created_at, updated_at)
+                VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING""",
+                id,
+                user,
+                kind,
+                settings.title(),
+                settings.agentOrDefault(),
+                settings.model(),
+                settings.maxTurns(),
+                settings.workspace() == null ? null : settings.workspace().toString(),
+                now,
+                now);
+        return get(sql, id);
+    }
+
+    static String newId() {
+        return Ids.ordered("ses");
+    }
+
+    static Session get(Sql sql, String id) throws SQLException {
+        return sql.first("SELECT * FROM sessions WHERE id = ?", SessionRows::read, id)
+                .orElseThrow(SessionRows::missing);
+    }
+
+    /** Another user's session does not exist, except for an admin. */
+    static Session visibleTo(Sql sql, Caller caller, String id) throws SQLException {
+        Session session = get(sql, id);
+        checkVisible(caller, session);
+        return session;
+    }
+
+    static void checkVisible(Caller caller, Session session) {
+        if (!caller.admin() && !session.user().equals(caller.user())) {
+            throw missing();
+        }
+    }
+
+    static Session ownedBy(Sql sql, Caller caller, String id) throws SQLException {
+        Session session = get(sql, id);
+        checkOwned(caller, session);
+        return session;
+    }
+
+    static void checkOwned(Caller caller, Session session) {
+        checkVisible(caller, session);
+        if (!session.user().equals(caller.user())) {
+            throw new Rejected(
+                    Rejected.Kind.FORBIDDEN,
+                    "NOT_YOURS",
+                    "An admin may read and cancel another user's session, no more.");
+        }
+    }
+
+    static Rejected missing() {
+        return Rejected.notFound("such session");
+    }
+
+    /** Newest first, from just after the session that the cursor names. */
+    static List<Session> page(Sql sql, String user, @Nullable String search, @Nullable String cursor, int limit)
+            throws SQLException {
+        if (cursor != null && !cursor.matches("\\d{1,18}-.+")) {
+            throw Rejected.badInput("'cursor' must be the 'next' of an earlier page.");
+        }
+        long before = cursor == null ? Long.MAX_VALUE : Long.parseLong(cursor.split("-", 2)[0]);
+        String beforeId = cursor == null ? "" : cursor.split("-", 2)[1];
+        String mine = "SELECT * FROM sessions WHERE user_name = ? AND kind = ? AND (created_at, id) < (?, ?)";
+        String newest = " ORDER BY created_at DESC, id DESC LIMIT ?";
+        if (search == null || search.isBlank()) {
+            return sql.list(mine + newest, SessionRows::read, user, CHAT, before, beforeId, limit);
+        }
+        String pattern = "%" + search.strip().replaceAll("[!%_]", "!$0") + "%";
+        String lower = pattern.toLowerCase(Locale.ROOT);
+        return sql.list(
+                mine + SEARCH + newest, SessionRows::read, user, CHAT, before, beforeId, lower, pattern, lower, limit);
+    }
+
+    static String cursorAfter(Session session) {
+        return session.createdAt().toEpochMilli() + "-" + session.id();
+    }
+
+    static void change(Sql sql, String id, @Nullable String title, @Nullable String model) throws SQLException {
+        sql.update(
+                "UPDATE sessions SET title = COALESCE(?, title), model = COALESCE(?, model) WHERE id = ?",
+                title,
+                model,
+                id);
+    }
+
+    static void delete(Sql sql, String id) throws SQLException {
+        List<String> hashes = TextRows.hashesOf(sql, id);
+        sql.update("DELETE FROM sessions WHERE id = ?", id);
+        TextRows.dropUnused(sql, hashes);
+    }
+
+    static List<String> idleSince(Sql sql, Instant before, int limit) throws SQLException {
+        return sql.list(
+                "SELECT id FROM sessions WHERE status = 'idle' AND updated_at < ? LIMIT ?",
+                row -> row.getString(1),
+                before,
+                limit);
+    }
+
+    private static Session read(ResultSet row) throws SQLException {
+        return new Session(
+                row.getString("id"),
+                row.getString("user_name"),
+                row.getString("title"),
+                row.getString("agent"),
+                row.getString("model"),
+                row.getObject("max_turns") == null ? null : row.getInt("max_turns"),
+                row.getString("workspace"),
+                Session.Status.valueOf(row.getString("status").toUpperCase(Locale.ROOT)),
+                Instant.ofEpochMilli(row.getLong("created_at")),
+                Instant.ofEpochMilli(row.getLong("updated_at")),
+                row.getLong("last_seq"));
+    }
+}

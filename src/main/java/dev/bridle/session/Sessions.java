@@ -1,0 +1,154 @@
+package dev.bridle.session;
+
+import dev.bridle.agent.AgentEvent;
+import dev.bridle.agent.Command;
+import dev.bridle.agent.TraceOrigin;
+import dev.bridle.schema.Rejected;
+import io.smallrye.mutiny.Multi;
+import io.smallrye.mutiny.Uni;
+import jakarta.inject.Singleton;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What a door may do with sessions. Another user's session is not found; results arrive on threads that must not block. */
+@Singleton
+public final class Sessions {
+    public static final int MAX_PAGE = 200;
+
+    /** {@code next} is the cursor of the following page, if there is one. */
+    public record Page(List<Session> sessions, @Nullable String next) {}
+
+    private final Wiring wiring;
+    private final Drivers drivers;
+    private final Channels channels;
+    private final Kits kits;
+
+    Sessions(Wiring wiring, Drivers drivers, Channels channels, Kits kits) {
+        this.wiring = wiring;
+        this.drivers = drivers;
+        this.channels = channels;
+        this.kits = kits;
+    }
+
+    public Uni<Session> create(Caller caller, NewSession settings) {
+        return Uni.createFrom().deferred(() -> getOrCreate(caller, SessionRows.newId(), settings));
+    }
+
+    /** For a protocol whose client names the session. */
+    public Uni<Session> getOrCreate(Caller caller, String id, NewSession settings) {
+        return Uni.createFrom()
+                .item(() -> check(caller, settings))
+                .chain(checked -> wiring.database.write(
+                        id, sql -> SessionRows.insert(sql, id, caller.user(), SessionRows.CHAT, checked)))
+                .invoke(session -> SessionRows.checkOwned(caller, session));
+    }
+
+    /** Carries on the session's unfinished run here, unless a living process has it. A server does so unasked. */
+    public Uni<Void> resume(Caller caller, String id) {
+        return wiring.database
+                .read(sql -> SessionRows.ownedBy(sql, caller, id))
+                .chain(() -> drivers.with(id, Driver::resume));
+    }
+
+    public Uni<Session> get(Caller caller, String id) {
+        return wiring.database.read(sql -> SessionRows.visibleTo(sql, caller, id));
+    }
+
+    /** The caller's own sessions, newest first; with {@code search}, those whose title or messages hold it. */
+    public Uni<Page> list(Caller caller, @Nullable String search, @Nullable String cursor, int limit) {
+        int size = Math.max(1, Math.min(limit, MAX_PAGE));
+        return wiring.database
+                .read(sql -> SessionRows.page(sql, caller.user(), search, cursor, size + 1))
+                .map(found -> found.size() > size
+                        ? new Page(found.subList(0, size), SessionRows.cursorAfter(found.get(size - 1)))
+                        : new Page(found, null));
+    }
+
+    /** Renames the session, or gives its later runs another model. */
+    public Uni<Session> change(Caller caller, String id, @Nullable String title, @Nullable String model) {
+        return wiring.database.write(id, sql -> {
+            Session session = SessionRows.ownedBy(sql, caller, id);
+            if (model != null) {
+                checkModel(caller, session.agent(), model);
+            }
+            SessionRows.change(sql, id, checkTitle(title), model);
+            return SessionRows.get(sql, id);
+        });
+    }
+
+    /** Stops its run, if it has one. */
+    public Uni<Void> delete(Caller caller, String id) {
+        return wiring.database
+                .write(id, sql -> {
+                    SessionRows.delete(sql, SessionRows.ownedBy(sql, caller, id).id());
+                    return id;
+                })
+                .invoke(drivers::forget)
+                .invoke(wiring.peers::tellDeleted)
+                .replaceWithVoid();
+    }
+
+    /** Answers once the command is committed. */
+    public Uni<Void> submit(Caller caller, String id, Command command, @Nullable TraceOrigin origin) {
+        // Nobody makes this process load a session that is not theirs to see.
+        Uni<?> visible = drivers.find(id).isPresent() ? Uni.createFrom().voidItem() : get(caller, id);
+        return visible.chain(() -> drivers.with(id, driver -> driver.submit(caller, command, origin)));
+    }
+
+    /** Stored events after this seq: 1,000 at most, and fewer when they are large. */
+    public Uni<List<Frame>> events(Caller caller, String id, long after, int limit) {
+        return wiring.database.read(sql ->
+                EventRows.page(sql, SessionRows.visibleTo(sql, caller, id).id(), after, limit));
+    }
+
+    /** A context part or a list of tool specs that one of the session's events names by hash. */
+    public Uni<String> text(Caller caller, String id, String hash) {
+        return wiring.database.read(sql -> {
+            String text = TextRows.read(
+                            sql, SessionRows.visibleTo(sql, caller, id).id(), List.of(hash))
+                    .get(hash);
+            if (text == null) {
+                throw Rejected.notFound("such text in this session");
+            }
+            return text;
+        });
+    }
+
+    /**
+     * The stored events after this seq, {@code ready}, the reply so far, then everything as it happens. It fails when
+     * the reader falls too far behind or the session is deleted. The caller has checked access with {@link #get}.
+     */
+    public Multi<Frame> frames(String id, long after) {
+        return channels.watch(id, after);
+    }
+
+    /** As {@link #frames}, without the JSON. */
+    public Multi<AgentEvent> watch(String id, long after) {
+        return frames(id, after).map(Frame::event);
+    }
+
+    NewSession check(Caller caller, NewSession settings) {
+        checkModel(caller, settings.agentOrDefault(), settings.model());
+        Integer maxTurns = settings.maxTurns();
+        if (maxTurns != null && maxTurns < 1) {
+            throw Rejected.badInput("'maxTurns' must be at least 1.");
+        }
+        Integer allowedTurns = maxTurns == null ? null : Math.min(maxTurns, wiring.settings.maxTurns());
+        return new NewSession(
+                settings.agent(), settings.model(), allowedTurns, checkTitle(settings.title()), settings.workspace());
+    }
+
+    private void checkModel(Caller caller, String agent, @Nullable String model) {
+        if (model != null) {
+            wiring.admissions.forEach(admission -> admission.checkModel(caller, model));
+        }
+        kits.check(agent, model);
+    }
+
+    private @Nullable String checkTitle(@Nullable String title) {
+        if (title != null && (title.isBlank() || title.length() > SessionRows.MAX_TITLE)) {
+            throw Rejected.badInput("'title' must have 1 to " + SessionRows.MAX_TITLE + " characters.");
+        }
+        return title == null ? null : wiring.loops.secrets().mask(title.strip());
+    }
+}

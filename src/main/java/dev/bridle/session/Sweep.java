@@ -1,0 +1,91 @@
+package dev.bridle.session;
+
+import io.smallrye.mutiny.Uni;
+import jakarta.inject.Singleton;
+import java.util.List;
+import java.util.Optional;
+import org.jboss.logging.Logger;
+
+/**
+ * Acts on what other processes did. Notices make that quick; a look at the database every second makes it certain, and
+ * is all that there is between a terminal and a server on SQLite.
+ */
+@Singleton
+final class Sweep {
+    private static final Logger LOG = Logger.getLogger(Sweep.class);
+
+    /** A row's time is taken before its transaction commits, so each look overlaps the last. */
+    private static final long OVERLAP_MILLIS = 5_000;
+
+    private record Found(List<Leases.Sighting> due, List<Leases.Sighting> changed) {}
+
+    private final Wiring wiring;
+    private final Drivers drivers;
+    private final Channels channels;
+    private volatile long lookedAt = System.currentTimeMillis();
+
+    Sweep(Wiring wiring, Drivers drivers, Channels channels) {
+        this.wiring = wiring;
+        this.drivers = drivers;
+        this.channels = channels;
+    }
+
+    Uni<Void> look() {
+        Leases leases = wiring.heartbeat.leases;
+        return Uni.createFrom()
+                .item(System::currentTimeMillis)
+                .chain(now -> wiring.database
+                        .read(sql -> new Found(
+                                leases.due(sql, wiring.heartbeat.nodeId()),
+                                leases.changedWithin(sql, System.currentTimeMillis() - lookedAt + OVERLAP_MILLIS)))
+                        .invoke(found -> {
+                            lookedAt = now;
+                            found.changed().forEach(sighting -> grew(sighting.sessionId(), sighting.lastSeq()));
+                            found.due().forEach(this::takeUp);
+                            drivers.all().forEach(this::tend);
+                            drivers.dropIdle();
+                        })
+                        .replaceWithVoid());
+    }
+
+    void receive(Peers.Notice notice) {
+        String sessionId = notice.sessionId();
+        switch (notice.kind()) {
+            case STORED -> grew(sessionId, notice.seq());
+            case LIVE ->
+                channels.find(sessionId)
+                        .ifPresent(channel -> Optional.ofNullable(notice.event())
+                                .ifPresent(event -> channel.follow(event, notice.seq())));
+            case WANTS_TEXT -> drivers.find(sessionId).filter(Driver::isWorking).ifPresent(Driver::repeatText);
+            case DELETED -> drivers.forget(sessionId);
+        }
+    }
+
+    private void grew(String sessionId, long seq) {
+        drivers.find(sessionId)
+                .filter(Driver::isOwning)
+                .ifPresentOrElse(
+                        owner -> inBackground(owner.refresh(seq)),
+                        () -> channels.find(sessionId).ifPresent(channel -> channel.follow(seq)));
+    }
+
+    private void takeUp(Leases.Sighting due) {
+        Optional<Driver> known = drivers.find(due.sessionId());
+        boolean mayTake = wiring.role() == Wiring.Role.SERVER || known.isPresent();
+        if (wiring.takesWork() && mayTake && known.filter(Driver::isWorking).isEmpty()) {
+            inBackground(drivers.with(due.sessionId(), Driver::resume));
+        }
+    }
+
+    private void tend(Driver driver) {
+        if (driver.isDoomed() && wiring.takesWork()) {
+            inBackground(driver.resume());
+        } else if (driver.isOwning()) {
+            driver.checkLease();
+        }
+    }
+
+    private static void inBackground(Uni<Void> work) {
+        work.subscribe().with(done -> {}, failure -> LOG.debug("Left for the next sweep", failure));
+    }
+}

@@ -1,0 +1,82 @@
+package dev.bridle.session;
+
+import dev.bridle.agent.Event;
+import dev.bridle.agent.Loops;
+import dev.bridle.config.RunSettings;
+import dev.bridle.store.Database;
+import io.quarkus.arc.All;
+import io.smallrye.mutiny.Uni;
+import jakarta.inject.Singleton;
+import java.util.List;
+
+/** What every open session on this node shares, the node's role included. */
+@Singleton
+final class Wiring {
+
+    enum Role {
+        /** Not started: it stores commands and leaves their work to others. */
+        NONE,
+        /** Drives any session. */
+        SERVER,
+        /** Drives the sessions that it speaks in, and keeps them while they wait. */
+        TERMINAL
+    }
+
+    final Database database;
+    final Heartbeat heartbeat;
+    final Peers peers;
+    final Loops loops;
+    final RunSettings settings;
+    final List<Admission> admissions;
+    private volatile Role role = Role.NONE;
+    private volatile boolean stopping;
+
+    Wiring(
+            Database database,
+            Heartbeat heartbeat,
+            Peers peers,
+            Loops loops,
+            RunSettings settings,
+            @All List<Admission> admissions) {
+        this.database = database;
+        this.heartbeat = heartbeat;
+        this.peers = peers;
+        this.loops = loops;
+        this.settings = settings;
+        this.admissions = admissions;
+    }
+
+    Role role() {
+        return role;
+    }
+
+    void startAs(Role newRole) {
+        role = newRole;
+    }
+
+    void stopTakingWork() {
+        stopping = true;
+    }
+
+    boolean takesWork() {
+        return role != Role.NONE && !stopping;
+    }
+
+    boolean keepsWaitingRuns() {
+        return role == Role.TERMINAL && !stopping;
+    }
+
+    Uni<Void> beat() {
+        return heartbeat.beat(role.name());
+    }
+
+    void charge(String user, Event event) {
+        for (Admission admission : admissions) {
+            if (event instanceof Event.AssistantMessage reply) {
+                admission.charge(user, reply.usage(), reply.cost());
+            } else if (event instanceof Event.Compaction compaction) {
+                admission.charge(user, compaction.usage(), compaction.cost());
+            }
+        }
+    }
+}

@@ -1,0 +1,191 @@
+package dev.bridle.agent;
+
+import static dev.bridle.agent.TestRuns.LIMITS;
+import static dev.bridle.agent.TestRuns.assertSettled;
+import static dev.bridle.agent.TestRuns.await;
+import static dev.bridle.agent.TestRuns.endOf;
+import static dev.bridle.agent.TestRuns.only;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.bridle.model.ModelAdapter;
+import dev.bridle.model.ModelErrorCode;
+import dev.bridle.model.ModelRequest;
+import dev.bridle.model.scripted.ScriptedModel;
+import dev.bridle.model.scripted.Turn;
+import dev.bridle.schema.Block;
+import dev.bridle.schema.Json;
+import dev.bridle.schema.Message;
+import dev.bridle.telemetry.Secrets;
+import dev.bridle.tool.Decision;
+import io.smallrye.mutiny.Uni;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+
+class AgentLoopPropertiesTest {
+    private static final List<String> TOOLS = List.of("read", "read", "write", "write", "risky", "banned", "teleport");
+    private static final Transcript EMPTY = new Transcript(List.of(), Map.of());
+    private static final int NEVER = -1;
+
+    private record Played(Transcript log, int eventsSeen) {}
+
+    @Property(tries = 8, seed = "1")
+    void aCancelAtAnyEventLeavesAValidHistory(@ForAll long seed) {
+        ModelAdapter model = multiToolRun(new Random(seed));
+        int events = play(EMPTY, model, new TestTools(), "Go.", NEVER).eventsSeen();
+
+        for (int cancelAt = 0; cancelAt < events - 1; cancelAt++) {
+            TestTools tools = new TestTools();
+            List<Stored> log = play(EMPTY, model, tools, "Go.", cancelAt).log().events();
+
+            assertSettled(log);
+            assertThat(endOf(log).stopReason()).isEqualTo(RunStop.CANCELLED);
+            assertThat(startedCalls(log)).containsAll(tools.ran);
+        }
+    }
+
+    @Property(tries = 8, seed = "2")
+    void aCrashAfterAnyEventDoesNoEffectTwice(@ForAll long seed) {
+        ModelAdapter model = multiToolRun(new Random(seed));
+        Transcript whole = play(EMPTY, model, new TestTools(), "Go.", NEVER).log();
+
+        // The events that start a run are committed together, so no crash falls between them.
+        for (int kept : IntStream.range(1, whole.events().size())
+                .filter(count -> count != 2 && count != 3)
+                .toArray()) {
+            List<Stored> survived = whole.events().subList(0, kept);
+            TestTools tools = new TestTools();
+            List<Stored> log = play(new Transcript(survived, whole.texts()), model, tools, null, NEVER)
+                    .log()
+                    .events();
+
+            assertSettled(log);
+            assertThat(endOf(log).text()).isEqualTo("Done.");
+            assertThat(tools.ran).doesNotHaveDuplicates().noneMatch(startedCalls(survived)::contains);
+            assertThat(startedCalls(log)).doesNotHaveDuplicates().isEqualTo(startedCalls(whole.events()));
+        }
+    }
+
+    @Property(tries = 15, seed = "3")
+    void noSequenceOfCompactionsCancelsAndForksMakesAnInvalidHistory(@ForAll long seed) {
+        Random random = new Random(seed);
+        List<ModelRequest> turns = new ArrayList<>();
+        ModelAdapter model = TestRuns.model(4_000, request -> {
+            if (!request.tools().isEmpty()) {
+                turns.add(request);
+            }
+            return ScriptedModel.of(anyTurn(random, request)).stream(request);
+        });
+        Transcript log = EMPTY;
+        int compactions = 0;
+
+        for (int round = 0; round < 15; round++) {
+            String request = "request " + round;
+            int before = only(Event.Compaction.class, log.events()).size();
+            turns.clear();
+            log = play(log, model, new TestTools(), request, random.nextInt(3) == 0 ? random.nextInt(40) : NEVER)
+                    .log();
+            compactions += only(Event.Compaction.class, log.events()).size() - before;
+            if (random.nextInt(3) == 0) {
+                log = fork(log, random.nextInt(log.events().size()));
+            }
+
+            assertSettled(log.events());
+            for (ModelRequest turn : turns) {
+                TestRuns.assertValid(turn.messages());
+                assertThat(turn.messages()).extracting(Message::text).contains(request);
+            }
+        }
+        assertThat(compactions).isPositive();
+    }
+
+    private static Turn anyTurn(Random random, ModelRequest request) {
+        if (request.tools().isEmpty()) {
+            return random.nextBoolean()
+                    ? Turn.text("summary")
+                    : Turn.error(ModelErrorCode.MODEL_OVERLOADED, "busy", "");
+        }
+        return switch (random.nextInt(10)) {
+            case 0 -> Turn.error(ModelErrorCode.MODEL_CONTEXT_OVERFLOW, "too long", "");
+            case 1 -> Turn.error(ModelErrorCode.MODEL_TIMEOUT, "stalled", "Half a");
+            case 2 -> Turn.text("Done.");
+            default -> someCalls(random, "call");
+        };
+    }
+
+    private static ModelAdapter multiToolRun(Random random) {
+        return TestRuns.following(someCalls(random, "a"), someCalls(random, "b"), Turn.text("Done."));
+    }
+
+    private static Turn someCalls(Random random, String idPrefix) {
+        List<Block> content = new ArrayList<>(List.of(Block.text("Let me see.")));
+        for (int i = random.nextInt(4); i >= 0; i--) {
+            content.add(Block.toolCall(
+                    idPrefix + i,
+                    TOOLS.get(random.nextInt(TOOLS.size())),
+                    Json.object().put("size", random.nextInt(4_000))));
+        }
+        return Turn.of(content.toArray(Block[]::new));
+    }
+
+    private static Transcript fork(Transcript log, int atSeq) {
+        List<Stored> events = new ArrayList<>(log.events().subList(0, atSeq));
+        SessionState state = SessionState.of(events);
+        events.addAll(state.place(Endings.ofCopy(state)));
+        return new Transcript(events, log.texts());
+    }
+
+    private static List<String> startedCalls(List<Stored> events) {
+        return only(Event.ToolStart.class, events).stream()
+                .map(Event.ToolStart::callId)
+                .toList();
+    }
+
+    /** Drives a new loop on this log, approving all that it asks, and cancels at the nth stored or live event. */
+    private static Played play(Transcript before, ModelAdapter model, TestTools tools, String prompt, int cancelAt) {
+        ExecutorService thread = Executors.newSingleThreadExecutor();
+        MemoryLog log = new MemoryLog("session", before, thread, RunTelemetry.none());
+        RunKit kit = TestRuns.kit(model, tools, LIMITS);
+        AgentLoop loop = new AgentLoop(log, "default", () -> Uni.createFrom().item(kit), TestRuns.loops(new Secrets()));
+        AtomicInteger seen = new AtomicInteger();
+        log.watch(event -> {
+            if (seen.getAndIncrement() == cancelAt) {
+                submit(log, new Command.Cancel());
+                thread.execute(loop::notice);
+            }
+        });
+        try {
+            do {
+                await(Uni.createFrom()
+                        .deferred(() -> {
+                            if (prompt != null && seen.get() == 0) {
+                                submit(log, Command.Prompt.of(prompt));
+                            }
+                            Commands.pendingAsks(log.state()).stream()
+                                    .findFirst()
+                                    .ifPresent(ask -> submit(
+                                            log, new Command.Approve(ask.callId(), Decision.ALLOW, null, false)));
+                            return loop.drive();
+                        })
+                        .runSubscriptionOn(thread));
+            } while (log.state().next() != Step.IDLE);
+        } finally {
+            thread.shutdown();
+        }
+        List<Stored> events = new ArrayList<>(before.events());
+        events.addAll(log.appended().events());
+        return new Played(new Transcript(events, new HashMap<>(log.appended().texts())), seen.get());
+    }
+
+    private static void submit(MemoryLog log, Command command) {
+        log.commit(new Commands(new Secrets(), 10).eventsFor(log.state(), command, "local", null));
+    }
+}

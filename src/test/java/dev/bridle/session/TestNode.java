@@ -1,0 +1,136 @@
+package dev.bridle.session;
+
+import static dev.bridle.agent.TestRuns.await;
+
+import dev.bridle.agent.AgentEvent;
+import dev.bridle.agent.Command;
+import dev.bridle.agent.RunKit;
+import dev.bridle.agent.RunLimits;
+import dev.bridle.agent.Stored;
+import dev.bridle.agent.TestRuns;
+import dev.bridle.config.RunSettings;
+import dev.bridle.config.StoreSettings;
+import dev.bridle.config.TestSettings;
+import dev.bridle.model.ModelAdapter;
+import dev.bridle.store.Database;
+import dev.bridle.telemetry.Secrets;
+import dev.bridle.tool.Toolbox;
+import io.smallrye.mutiny.Uni;
+import io.vertx.core.Vertx;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.awaitility.Awaitility;
+
+/** One process's worth of the session layer, on a real database. */
+final class TestNode implements AutoCloseable {
+    private static final Vertx VERTX = Vertx.vertx();
+
+    final Database database;
+    final Wiring wiring;
+    final Node node;
+    final Sessions sessions;
+    final Archives archives;
+    final Runs runs;
+    private boolean crashed;
+
+    TestNode(Map<String, String> settings, ModelAdapter model, Toolbox tools) {
+        StoreSettings store = TestSettings.of(StoreSettings.class, settings);
+        RunSettings limits = TestSettings.of(RunSettings.class, settings);
+        Kits kits = new Kits() {
+            @Override
+            public void check(String agent, String modelName) {}
+
+            @Override
+            public Uni<RunKit> prepare(Session session) {
+                return Uni.createFrom().item(TestRuns.kit(model, tools, RunLimits.of(limits, session.maxTurns())));
+            }
+        };
+        database = Database.open(store);
+        Heartbeat heartbeat = new Heartbeat(database);
+        Peers peers = new Peers(database, heartbeat);
+        wiring = new Wiring(database, heartbeat, peers, TestRuns.loops(new Secrets()), limits, List.of());
+        Channels channels = new Channels(VERTX, database, peers);
+        Drivers drivers = new Drivers(wiring, channels, kits);
+        node = new Node(wiring, drivers, new Sweep(wiring, drivers, channels), new Retention(store, wiring, drivers));
+        sessions = new Sessions(wiring, drivers, channels, kits);
+        archives = new Archives(database, sessions);
+        runs = new Runs(database, sessions);
+    }
+
+    static void until(Callable<Boolean> condition) {
+        Awaitility.await()
+                .pollInterval(Duration.ofMillis(10))
+                .atMost(Duration.ofSeconds(60))
+                .until(condition);
+    }
+
+    TestNode serve() {
+        node.startServer();
+        return this;
+    }
+
+    String create() {
+        return await(sessions.create(Caller.LOCAL, new NewSession(null, null, null, null, null)))
+                .id();
+    }
+
+    /** A new session with this prompt. */
+    String start(String prompt) {
+        String id = create();
+        send(id, Command.Prompt.of(prompt));
+        return id;
+    }
+
+    void send(String id, Command command) {
+        await(sessions.submit(Caller.LOCAL, id, command, null));
+    }
+
+    List<Stored> stored(String id) {
+        return await(sessions.events(Caller.LOCAL, id, 0, 1_000)).stream()
+                .map(Frame::stored)
+                .toList();
+    }
+
+    List<Stored> awaitStatus(String id, Session.Status status) {
+        until(() -> await(sessions.get(Caller.LOCAL, id)).status() == status);
+        return stored(id);
+    }
+
+    List<Stored> awaitIdle(String id) {
+        return awaitStatus(id, Session.Status.IDLE);
+    }
+
+    /** Fills as events arrive; it holds {@code ready} when this returns. */
+    List<AgentEvent> watch(String id, long after) {
+        List<AgentEvent> seen = new CopyOnWriteArrayList<>();
+        sessions.watch(id, after).subscribe().with(seen::add, failure -> {});
+        until(() -> seen.stream().anyMatch(AgentEvent.Ready.class::isInstance));
+        return seen;
+    }
+
+    void execute(String statement) {
+        await(database.write(sql -> sql.update(statement)));
+    }
+
+    /** Lets this node's leases lapse now, rather than in some seconds. */
+    void expire() {
+        await(database.write(sql -> wiring.heartbeat.leases.leave(sql, wiring.heartbeat.nodeId())));
+    }
+
+    void crash() {
+        node.halt();
+        expire();
+        database.close();
+        crashed = true;
+    }
+
+    @Override
+    public void close() {
+        if (!crashed) {
+            crash();
+        }
+    }
+}
