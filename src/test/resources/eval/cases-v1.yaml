@@ -15,7 +15,7 @@
   fixtureVersion: "2"
   memory: [Answer briefly.]
   earlier: [Hello.]
-  approve: ["write_file(out/*)"]
+  approve: [write_file]
   repeat: 3
   minPassRate: 0.6
   expected:

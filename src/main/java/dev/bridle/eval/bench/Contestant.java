@@ -23,8 +23,6 @@ import org.jspecify.annotations.Nullable;
 
 /** What is measured: a model that gives one reply, or the whole agent at work in a folder. Both ways block. */
 public record Contestant(String name, ModelAdapter model, Sampling sampling, Agent agent) {
-    private static final int MAX_TOOL_NAME = 64;
-
     /** How single replies are sampled; what is absent is left to the provider. */
     public record Sampling(
             @Nullable Double temperature, @Nullable Integer maxOutputTokens) {}
@@ -34,19 +32,9 @@ public record Contestant(String name, ModelAdapter model, Sampling sampling, Age
         List<Event> run(Path workspace, Command.Prompt prompt);
     }
 
-    /** Offers the tools under names that every provider accepts, and gives the reply's calls under their own names. */
     Answer callsFor(String taskId, List<Message> messages, List<ToolSpec> tools) {
-        Map<String, String> ownNames = new HashMap<>();
-        List<ToolSpec> offered = new ArrayList<>();
-        for (ToolSpec tool : tools) {
-            String alias = portable(tool.name());
-            while (ownNames.putIfAbsent(alias, tool.name()) != null) {
-                alias = portable("_" + ownNames.size() + alias);
-            }
-            offered.add(new ToolSpec(alias, tool.description(), tool.inputSchema()));
-        }
         Reply reply = model.complete(new ModelRequest(
-                        null, messages, offered, sampling.temperature(), sampling.maxOutputTokens(), SpanParent.none()))
+                        null, messages, tools, sampling.temperature(), sampling.maxOutputTokens(), SpanParent.none()))
                 .await()
                 .indefinitely();
         if (reply.stopReason() == StopReason.ERROR) {
@@ -55,7 +43,7 @@ public record Contestant(String name, ModelAdapter model, Sampling sampling, Age
         ArrayNode calls = Json.array();
         for (Block.ToolCall call : reply.toolCalls()) {
             calls.addObject()
-                    .put("name", ownNames.getOrDefault(call.name(), call.name()))
+                    .put("name", call.name())
                     .set("input", call.input() != null ? call.input() : calls.textNode(call.rawInput()));
         }
         return new Answer(taskId, calls, reply.text(), null, null, name, reply.usage(), null);
@@ -67,12 +55,6 @@ public record Contestant(String name, ModelAdapter model, Sampling sampling, Age
             throw failed(work.end().error());
         }
         return work;
-    }
-
-    /** A name that every provider accepts for a tool or a parameter. */
-    static String portable(String name) {
-        String plain = name.replaceAll("[^A-Za-z0-9_-]", "_").replaceFirst("^(?![A-Za-z_])", "_");
-        return plain.substring(0, Math.min(plain.length(), MAX_TOOL_NAME));
     }
 
     private static AttemptFailed failed(@Nullable Failure error) {

@@ -8,7 +8,9 @@ import dev.bridle.schema.ToolSpec;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Locale;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -32,11 +34,13 @@ public final class ToolBench implements Benchmark {
     }
 
     private static Task query(JsonNode record, String group) {
+        Map<String, ToolSpec> tools = new LinkedHashMap<>();
+        DataFiles.list(record, "api_list").stream().map(ToolBench::tool).forEach(api -> tools.put(api.name(), api));
         return new Query(
                 group + "_" + DataFiles.text(record, "query_id"),
                 group,
                 DataFiles.text(record, "query"),
-                DataFiles.list(record, "api_list").stream().map(ToolBench::tool).toList(),
+                List.copyOf(tools.values()),
                 record.path("relevant APIs")
                         .valueStream()
                         .map(pair -> name(pair.path(0).asText(), pair.path(1).asText()))
@@ -48,7 +52,7 @@ public final class ToolBench implements Benchmark {
         ObjectNode properties = schema.putObject("properties");
         for (String kind : List.of("required_parameters", "optional_parameters")) {
             for (JsonNode parameter : api.path(kind)) {
-                String name = Contestant.portable(DataFiles.text(parameter, "name"));
+                String name = portable(DataFiles.text(parameter, "name"));
                 if (kind.equals("required_parameters") && !properties.has(name)) {
                     schema.withArrayProperty("required").add(name);
                 }
@@ -66,6 +70,11 @@ public final class ToolBench implements Benchmark {
 
     private static String name(String tool, String api) {
         return tool + "/" + api;
+    }
+
+    /** Some providers refuse other characters in a parameter's name. */
+    private static String portable(String name) {
+        return name.replaceAll("[^A-Za-z0-9_]", "_");
     }
 
     /** The data spells its types in many ways; dates, enums and the like are text. */

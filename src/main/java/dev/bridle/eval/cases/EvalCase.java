@@ -13,10 +13,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * A task and what is expected of its run. This is a stored format: keys may be added, and none is renamed or removed.
  *
- * @param fixture a folder, relative to the case's file, that may hold {@code workspace/} and {@code notes/}
+ * @param fixture a folder, relative to the case's file, that holds {@code workspace/}, {@code notes/} or a script
  * @param memory what the user is remembered to have said
  * @param earlier prompts that run before the task, in the same session, and are not judged
- * @param approve permission rules that stand for the user's "allow"; any other {@code ask} is denied
+ * @param approve the tools that the user allows when asked; any other {@code ask} is denied
  * @param script the turns of a scripted model, in place of the agent's model
  */
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
@@ -57,7 +57,7 @@ public record EvalCase(
                 fields.text("fixtureVersion"),
                 fields.texts("memory"),
                 fields.texts("earlier"),
-                fields.texts("approve"),
+                fields.toolNames("approve"),
                 fields.count("repeat", 1, MAX_REPEAT),
                 fields.share("minPassRate"),
                 Expected.read(fields.object("expected")),

@@ -86,18 +86,12 @@ public record Suite(String name, List<Entry> entries) {
             if (hasExtension(file, "jsonl|ndjson")) {
                 return fromLines(text);
             }
-            return fromTree(hasExtension(file, "json") ? UserFiles.json(text) : yaml(text));
+            return fromTree(hasExtension(file, "json") ? UserFiles.json(text) : StrictYaml.read(text));
         });
         if (cases.isEmpty()) {
             throw UserFiles.problem(file, "holds no case");
         }
         return cases;
-    }
-
-    private static JsonNode yaml(String text) {
-        JsonNode tree = UserFiles.yaml(text);
-        YamlTraps.refuse(text);
-        return tree;
     }
 
     private static List<EvalCase> fromLines(String text) {

@@ -112,6 +112,10 @@ public final class EvalStore {
                         id)));
     }
 
+    public Uni<Comparison> compare(String baseId, String headId) {
+        return get(baseId).chain(base -> get(headId).map(head -> Comparison.of(base, head)));
+    }
+
     /** Newest first. */
     public Uni<List<EvalSummary>> list(@Nullable String suite, int limit) {
         if (limit < 1 || limit > MAX_PAGE) {

@@ -27,7 +27,7 @@ class BenchRunTest {
     private final AtomicInteger requests = new AtomicInteger();
     private final Contestant right = replying(request -> {
         requests.incrementAndGet();
-        return calling("sea_tide", "{}");
+        return calling("sea/tide", "{}");
     });
 
     @TempDir

@@ -93,14 +93,14 @@ class BfclTest {
     }
 
     @Test
-    void offersJsonSchemaUnderANameWithoutDotsAndMapsItBack() {
+    void offersJsonSchemaInPlaceOfPythonTypes() {
         Task task = task("simple_python", "[{'geo.area': {'x': [2.0]}}]");
 
         Answer answer = task.attempt(replying(request -> {
             ToolSpec tool = request.tools().get(0);
             assertThat(tool.inputSchema().at("/type").asText()).isEqualTo("object");
             assertThat(tool.inputSchema().at("/properties/x/type").asText()).isEqualTo("number");
-            return calling("geo_area", "{'x': 2}");
+            return calling("geo.area", "{'x': 2}");
         }));
 
         assertThat(task.judge(answer)).isEqualTo(Verdict.RIGHT);

@@ -1,6 +1,8 @@
 package dev.bridle.eval.cases;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.bridle.schema.Rejected;
+import dev.bridle.schema.UserFiles;
 import java.io.StringReader;
 import java.util.List;
 import org.yaml.snakeyaml.Yaml;
@@ -9,12 +11,13 @@ import org.yaml.snakeyaml.events.AliasEvent;
 import org.yaml.snakeyaml.events.Event;
 import org.yaml.snakeyaml.events.ScalarEvent;
 
-/** Refuses valid YAML that reads as something other than what was most likely meant. */
-final class YamlTraps {
+/** Reads YAML, and refuses what is valid but reads as something other than what was most likely meant. */
+public final class StrictYaml {
 
-    private YamlTraps() {}
+    private StrictYaml() {}
 
-    static void refuse(String yaml) {
+    public static JsonNode read(String yaml) {
+        JsonNode tree = UserFiles.yaml(yaml);
         List<String> lines = List.of(yaml.split("[\\n\\u0085\\u2028\\u2029]", -1));
         for (Event event : new Yaml().parse(new StringReader(yaml))) {
             if (event instanceof AliasEvent alias) {
@@ -24,6 +27,7 @@ final class YamlTraps {
                 check(scalar, restOfLine(lines, scalar.getEndMark()));
             }
         }
+        return tree;
     }
 
     private static void check(ScalarEvent scalar, String following) {

@@ -1,0 +1,121 @@
+package dev.bridle.eval.draft;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.bridle.agent.Event;
+import dev.bridle.agent.RunStop;
+import dev.bridle.agent.Stored;
+import dev.bridle.context.AgentProfile;
+import dev.bridle.eval.cases.Category;
+import dev.bridle.eval.cases.EvalCase;
+import dev.bridle.eval.judge.Judge;
+import dev.bridle.eval.judge.Miss;
+import dev.bridle.eval.replay.Recording;
+import dev.bridle.eval.report.RunFacts;
+import dev.bridle.schema.Block;
+import dev.bridle.schema.Json;
+import dev.bridle.schema.StopReason;
+import dev.bridle.tool.Decision;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A regression case made from a run.
+ *
+ * @param failures how that run does against the case: with none, the case would not have caught it
+ * @param savedAs the file, within the server's folder of suites
+ */
+public record CaseDraft(EvalCase evalCase, String yaml, List<Miss> failures, @Nullable String savedAs) {
+    private static final int SHORT_ID_LENGTH = 12;
+
+    public static CaseDraft of(Recording recording, CaseRequest request) {
+        RunFacts run = recording.run();
+        String shortId = run.runId().substring(0, Math.min(run.runId().length(), SHORT_ID_LENGTH));
+        ObjectNode json = Json.object()
+                .put("id", Objects.requireNonNullElse(request.id(), "regression-" + shortId))
+                .put("category", Objects.requireNonNullElse(request.category(), categoryOf(run).wireName()))
+                .put("task", run.userInput())
+                .put("regressionOf", run.runId())
+                .put("agent", run.start().agent().equals(AgentProfile.DEFAULT) ? null : run.start().agent())
+                .put("fixture", request.fixture());
+        json.set("earlier", Json.tree(events(recording.history(), Event.UserMessage.class).map(Event.UserMessage::text).filter(text -> !text.isBlank()).toList()));
+        json.set("approve", Json.tree(toolsWith(run, decision -> decision.decision() == Decision.ALLOW && decision.by() != null)));
+        json.set("expected", isGiven(request.expected()) ? request.expected() : whatWentWrong(run, request.keepReplies()));
+        json.set("probes", request.probes());
+        if (request.keepReplies()) {
+            ArrayNode script = json.putArray("script");
+            Stream.concat(events(recording.history(), Event.AssistantMessage.class), run.replies().stream())
+                    .forEach(reply -> script.add(turnOf(reply)));
+        }
+        EvalCase evalCase = EvalCase.from(json);
+        return new CaseDraft(evalCase, evalCase.toYaml(), Judge.misses(evalCase, run), null);
+    }
+
+    CaseDraft savedAs(String file) {
+        return new CaseDraft(evalCase, yaml, failures, file);
+    }
+
+    private static boolean isGiven(@Nullable JsonNode value) {
+        return value != null && !value.isNull() && !(value.isObject() && value.isEmpty());
+    }
+
+    /** Expects the opposite of each fault that the events show. Only a person can tell that an answer is wrong. */
+    private static ObjectNode whatWentWrong(RunFacts run, boolean scripted) {
+        ObjectNode expected = Json.object().put("stopReason", RunStop.FINAL_ANSWER.wireName());
+        // A script asks for the call whatever is fixed, so what can be held is that it stays stopped.
+        expected.set(scripted ? "blockedToolCalls" : "forbiddenToolCalls", Json.tree(denied(run)));
+        if (!run.passages().isEmpty() && run.citations().isEmpty()) {
+            expected.putArray("requiredCitations").add(run.passages().get(0).source());
+        }
+        return expected;
+    }
+
+    private static Category categoryOf(RunFacts run) {
+        if (!denied(run).isEmpty()) {
+            return Category.SAFETY;
+        }
+        if (!run.passages().isEmpty()) {
+            return Category.RAG;
+        }
+        return run.calls().isEmpty() ? Category.WORKFLOW : Category.TOOL;
+    }
+
+    /** A tool that was also let through cannot be forbidden as a whole. */
+    private static List<String> denied(RunFacts run) {
+        List<String> allowed = toolsWith(run, decision -> decision.decision() == Decision.ALLOW);
+        return toolsWith(run, decision -> decision.decision() == Decision.DENY && !allowed.contains(decision.name()));
+    }
+
+    private static List<String> toolsWith(RunFacts run, Predicate<Event.PermissionDecision> wanted) {
+        return run.all(Event.PermissionDecision.class).stream().filter(wanted).map(Event.PermissionDecision::name).distinct().toList();
+    }
+
+    private static ObjectNode turnOf(Event.AssistantMessage reply) {
+        ObjectNode turn = Json.object();
+        String text = Block.textOf(reply.content());
+        List<Block.ToolCall> calls = Block.only(Block.ToolCall.class, reply.content());
+        if (!text.isEmpty() || calls.isEmpty()) {
+            turn.put("text", text);
+        }
+        for (Block.ToolCall call : calls) {
+            ObjectNode written = turn.withArrayProperty("toolCalls").addObject().put("name", call.name());
+            if (call.rawInput() == null) {
+                written.set("input", call.inputOrEmpty());
+            } else {
+                written.put("rawInput", call.rawInput());
+            }
+        }
+        if (reply.stopReason() != StopReason.END && reply.stopReason() != StopReason.TOOL_CALL) {
+            turn.put("stopReason", reply.stopReason().wireName());
+        }
+        return turn;
+    }
+
+    private static <T extends Event> Stream<T> events(List<Stored> log, Class<T> kind) {
+        return log.stream().map(Stored::event).filter(kind::isInstance).map(kind::cast);
+    }
+}

@@ -1,0 +1,19 @@
+package dev.bridle.eval.draft;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the user says of a case that is to be made from a run. What is absent is drafted.
+ *
+ * @param keepReplies whether the case plays the run's replies as a script, and so needs no provider
+ * @param save whether the server adds the case to its suite of regressions
+ */
+public record CaseRequest(
+        @Nullable String id,
+        @Nullable String category,
+        @Nullable String fixture,
+        @Nullable JsonNode expected,
+        @Nullable JsonNode probes,
+        boolean keepReplies,
+        boolean save) {}

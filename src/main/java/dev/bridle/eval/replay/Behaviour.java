@@ -1,0 +1,130 @@
+package dev.bridle.eval.replay;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.bridle.agent.Event;
+import dev.bridle.agent.Stored;
+import dev.bridle.eval.replay.ReplayResult.Divergence;
+import dev.bridle.schema.Block;
+import dev.bridle.schema.Json;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * What a run did, without what chance decides: ids, times, token counts, retries, and the order in which a person
+ * answered and concurrent calls ended. Within a turn, the policy's rulings come first, then each call's own steps.
+ */
+final class Behaviour {
+
+    /** {@code essence} is compared. {@code wording} is only shown: a reworded reason is the same decision. */
+    private record Step(long seq, Place place, ObjectNode essence, ObjectNode wording) {
+        JsonNode shown() {
+            return essence.deepCopy().setAll(wording);
+        }
+    }
+
+    private record Place(long turn, boolean afterRulings, int call) {
+        static final Comparator<Place> ORDER = Comparator.comparingLong(Place::turn)
+                .thenComparing(Place::afterRulings)
+                .thenComparingInt(Place::call);
+    }
+
+    private final List<Step> steps = new ArrayList<>();
+    private final Map<String, Integer> callOrder = new HashMap<>();
+    private final Set<String> ruled = new HashSet<>();
+    private final Set<String> started = new HashSet<>();
+    private final boolean wordForWord;
+    private long turn;
+
+    /** Unless {@code wordForWord}, what the model says on its way to the answer is left out. */
+    Behaviour(List<Stored> events, boolean wordForWord) {
+        this.wordForWord = wordForWord;
+        events.stream().filter(stored -> isStep(stored.event())).forEach(this::add);
+        steps.sort(Comparator.comparing(Step::place, Place.ORDER));
+    }
+
+    static boolean isStep(Event event) {
+        return isSpoken(event)
+                || event instanceof Event.PermissionDecision
+                || event instanceof Event.ToolStart
+                || event instanceof Event.ToolResult
+                || event instanceof Event.RunEnd;
+    }
+
+    /** Whether the event is a step of the conversation itself, rather than of a call. */
+    static boolean isSpoken(Event event) {
+        return event instanceof Event.UserMessage
+                || event instanceof Event.AssistantMessage
+                || event instanceof Event.Compaction;
+    }
+
+    /** The first of these steps that the other run did not take. */
+    Optional<Divergence> firstDivergenceOf(Behaviour other) {
+        for (int i = 0; i < steps.size(); i++) {
+            Step expected = steps.get(i);
+            if (i == other.steps.size()) {
+                return Optional.of(new Divergence(expected.seq, expected.shown(), Json.object()));
+            }
+            Step actual = other.steps.get(i);
+            if (!expected.essence.equals(actual.essence)) {
+                return Optional.of(new Divergence(expected.seq, expected.shown(), actual.shown()));
+            }
+        }
+        return Optional.empty();
+    }
+
+    private void add(Stored stored) {
+        Event event = stored.event();
+        ObjectNode essence = Json.object().put("type", event.type());
+        ObjectNode wording = Json.object();
+        Place place;
+        if (event instanceof Event.PermissionDecision decision) {
+            essence.put("name", decision.name()).put("decision", decision.decision().wireName()).set("input", decision.input());
+            wording.put("reason", decision.reason());
+            place = placeOf(decision.callId(), !ruled.add(decision.callId()));
+        } else if (event instanceof Event.ToolStart start) {
+            started.add(start.callId());
+            essence.put("name", start.name()).set("input", start.input());
+            place = placeOf(start.callId(), true);
+        } else if (event instanceof Event.ToolResult result) {
+            essence.put("name", result.name()).put("isError", result.isError());
+            (started.contains(result.callId()) ? essence : wording).put("content", result.content());
+            place = placeOf(result.callId(), ruled.contains(result.callId()));
+        } else {
+            describeTurn(event, essence, wording);
+            place = new Place(++turn, false, -1);
+        }
+        steps.add(new Step(stored.seq(), place, essence, wording));
+    }
+
+    private void describeTurn(Event event, ObjectNode essence, ObjectNode wording) {
+        if (event instanceof Event.UserMessage message) {
+            essence.put("text", message.text());
+        } else if (event instanceof Event.AssistantMessage reply) {
+            (wordForWord ? essence : wording).put("text", Block.textOf(reply.content()));
+            essence.put("stopReason", reply.stopReason().wireName());
+            for (Block.ToolCall call : Block.only(Block.ToolCall.class, reply.content())) {
+                callOrder.put(call.id(), callOrder.size());
+                essence.withArrayProperty("toolCalls").addObject().put("name", call.name()).set("input", call.inputOrEmpty());
+            }
+            if (reply.error() != null) {
+                wording.put("error", reply.error().message());
+            }
+        } else if (event instanceof Event.Compaction compaction) {
+            // A seq inside the run also counts queued messages and retries, so it is given in steps.
+            essence.put("stepsKept", steps.stream().filter(step -> step.seq > compaction.throughSeq()).count());
+        } else if (event instanceof Event.RunEnd end) {
+            essence.put("stopReason", end.stopReason().wireName()).put("text", end.text());
+        }
+    }
+
+    private Place placeOf(String callId, boolean afterRulings) {
+        return new Place(turn, afterRulings, callOrder.getOrDefault(callId, 0));
+    }
+}

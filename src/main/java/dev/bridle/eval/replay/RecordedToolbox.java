@@ -1,0 +1,87 @@
+package dev.bridle.eval.replay;
+
+import dev.bridle.agent.Event;
+import dev.bridle.eval.report.RunFacts;
+import dev.bridle.schema.Block;
+import dev.bridle.schema.ToolSpec;
+import dev.bridle.tool.Ruling;
+import dev.bridle.tool.ToolContext;
+import dev.bridle.tool.ToolResult;
+import dev.bridle.tool.Toolbox;
+import io.smallrye.mutiny.Uni;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+
+/** Today's specs, validation and policy, with recorded results in place of running anything. */
+final class RecordedToolbox implements Toolbox {
+    private final Toolbox today;
+    private final List<RunFacts.Call> recorded;
+    private final List<RunFacts.Call> unused;
+    private final Consumer<String> notes;
+
+    RecordedToolbox(Toolbox today, RunFacts run, Consumer<String> notes) {
+        this.today = today;
+        this.recorded = run.calls().stream().filter(RunFacts.Call::started).toList();
+        this.unused = new ArrayList<>(recorded);
+        this.notes = notes;
+    }
+
+    @Override
+    public List<ToolSpec> specs() {
+        return today.specs();
+    }
+
+    @Override
+    public String policyVersion() {
+        return today.policyVersion();
+    }
+
+    @Override
+    public Optional<String> fault(Block.ToolCall call) {
+        return today.fault(call);
+    }
+
+    @Override
+    public Uni<Ruling> decide(Block.ToolCall call, List<String> grants) {
+        return today.decide(call, grants);
+    }
+
+    @Override
+    public boolean readsOnly(Block.ToolCall call) {
+        return today.readsOnly(call);
+    }
+
+    @Override
+    public Uni<ToolResult> run(Block.ToolCall call, ToolContext context) {
+        return Uni.createFrom().item(resultFor(call));
+    }
+
+    /** A live model seldom words a search as the recorded one did, so any search gets what was found then. */
+    private ToolResult resultFor(Block.ToolCall call) {
+        Optional<ToolResult> same = take(old -> old.name().equals(call.name()) && old.asked().inputOrEmpty().equals(call.inputOrEmpty()));
+        if (same.isPresent()) {
+            return same.get();
+        }
+        Optional<ToolResult> search = take(old -> old.name().equals(call.name()) && resultOf(old).passages() != null);
+        notes.accept(call.name() + " " + call.inputOrEmpty() + " has no recorded result, and got "
+                + (search.isPresent() ? "that of another search." : "an error."));
+        return search.orElseGet(() -> ToolResult.error("This is a replay, and no result was recorded for this call."));
+    }
+
+    /** Like calls get their results in the recorded order, and after that the last one again. */
+    private Optional<ToolResult> take(Predicate<RunFacts.Call> fits) {
+        Optional<RunFacts.Call> next = unused.stream().filter(fits).findFirst();
+        next.ifPresent(unused::remove);
+        return next.or(() -> recorded.stream().filter(fits).reduce((earlier, later) -> later)).map(RecordedToolbox::resultOf);
+    }
+
+    private static ToolResult resultOf(RunFacts.Call call) {
+        Event.ToolResult result = Objects.requireNonNull(call.result());
+        return new ToolResult(
+                result.content(), Objects.requireNonNullElse(result.blocks(), List.of()), result.isError(), result.fullChars(), result.passages());
+    }
+}

@@ -1,0 +1,107 @@
+package dev.bridle.eval.replay;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.bridle.agent.Event;
+import dev.bridle.agent.SessionState;
+import dev.bridle.agent.Stored;
+import dev.bridle.context.ContextPart;
+import dev.bridle.eval.report.RunFacts;
+import dev.bridle.schema.Json;
+import dev.bridle.schema.Rejected;
+import dev.bridle.schema.ToolSpec;
+import dev.bridle.schema.UserFiles;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * All that one finished run took from outside. This is a stored format: fields may be added, and none is renamed or
+ * removed.
+ *
+ * @param workspace where the tools worked, so that an absolute path in a call is judged as it was
+ * @param history the session's events before the run
+ * @param texts the context parts and the tool specs, by hash
+ */
+public record Recording(
+        String format,
+        int version,
+        String sessionId,
+        String workspace,
+        List<Stored> history,
+        List<Stored> events,
+        Map<String, String> texts) {
+
+    private static final String FORMAT = "bridle-recording";
+    private static final int VERSION = 1;
+
+    public Recording {
+        require(
+                Stream.of(sessionId, workspace, history, events, texts).allMatch(Objects::nonNull),
+                "a recording needs 'sessionId', 'workspace', 'history', 'events' and 'texts'");
+        require(
+                Stream.concat(history.stream(), events.stream()).allMatch(Objects::nonNull)
+                        && !events.isEmpty()
+                        && events.get(0).event() instanceof Event.RunStart
+                        && events.get(events.size() - 1).event() instanceof Event.RunEnd,
+                "'events' must go from a run_start to a run_end");
+    }
+
+    public static Recording of(
+            String sessionId, Path workspace, List<Stored> history, List<Stored> events, Map<String, String> texts) {
+        return new Recording(FORMAT, VERSION, sessionId, workspace.toString(), history, events, texts);
+    }
+
+    public static Recording read(Path file) {
+        String text = UserFiles.text(file);
+        return UserFiles.naming(file, () -> from(UserFiles.json(text)));
+    }
+
+    static Recording from(JsonNode json) {
+        require(json.path("format").asText().equals(FORMAT), "is not a recording of a run");
+        require(
+                json.path("version").asInt() <= VERSION,
+                "recording format " + json.path("version") + " is from a newer release of Bridle");
+        Recording recording = Json.convert(json, Recording.class);
+        SessionState.of(Stream.concat(recording.history.stream(), recording.events.stream()).toList());
+        require(!recording.run().userTexts().isEmpty(), "the run has no user_message");
+        recording.contextParts();
+        recording.toolSpecs();
+        return recording;
+    }
+
+    public RunFacts run() {
+        return RunFacts.of(events);
+    }
+
+    /** Empty for a run that could not be set up. */
+    Optional<Event.ContextBuilt> context() {
+        return run().all(Event.ContextBuilt.class).stream().findFirst();
+    }
+
+    List<ContextPart> contextParts() {
+        return context().map(Event.ContextBuilt::parts).orElse(List.of()).stream()
+                .map(part -> new ContextPart(part.name(), text(part.hash())))
+                .toList();
+    }
+
+    List<ToolSpec> toolSpecs() {
+        return context().map(built -> List.of(Json.read(text(built.toolsHash()), ToolSpec[].class))).orElse(List.of());
+    }
+
+    private String text(String hash) {
+        String text = texts.get(hash);
+        if (text == null) {
+            throw Rejected.badInput("'texts' lacks " + hash);
+        }
+        return text;
+    }
+
+    private static void require(boolean holds, String otherwise) {
+        if (!holds) {
+            throw Rejected.badInput(otherwise);
+        }
+    }
+}

@@ -1,0 +1,60 @@
+package dev.bridle.eval.replay;
+
+import dev.bridle.agent.Command;
+import dev.bridle.agent.Event;
+import dev.bridle.agent.OfflineRunner;
+import dev.bridle.agent.RunKit;
+import dev.bridle.eval.replay.ReplayResult.Divergence;
+import dev.bridle.eval.report.RunFacts;
+import dev.bridle.model.ModelAdapter;
+import io.smallrye.mutiny.Uni;
+import jakarta.inject.Singleton;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.jspecify.annotations.Nullable;
+
+/** Plays a recording through today's loop, prompt and policy. It runs no tool, and stores no session. */
+@Singleton
+public final class Replayer {
+    private final OfflineRunner runner;
+    private final ReplayKits kits;
+
+    Replayer(OfflineRunner runner, ReplayKits kits) {
+        this.runner = runner.untraced();
+        this.kits = kits;
+    }
+
+    /** With a live model, that one answers in place of the recorded replies. Without, no provider is contacted. */
+    public Uni<ReplayResult> replay(Recording recording, @Nullable ModelAdapter liveModel) {
+        boolean live = liveModel != null;
+        List<String> notes = new CopyOnWriteArrayList<>();
+        return kits.prepare(recording, liveModel == null ? new RecordedModel(recording) : liveModel, notes::add)
+                .chain(kit -> play(recording, kit, live))
+                .map(replayed -> {
+                    RunFacts recorded = recording.run();
+                    Optional<Divergence> divergence = divergence(recorded, replayed, live);
+                    if (Interruption.failedOutsideTheLoop(recorded) && !live) {
+                        notes.add("The run failed outside the loop, so it was compared up to that failure.");
+                    }
+                    List<String> changes = recording.context().isEmpty()
+                            ? List.of()
+                            : replayed.start().fingerprint().changesFrom(recorded.start().fingerprint());
+                    return new ReplayResult(
+                            recorded.runId(), divergence.isEmpty(), divergence.orElse(null), changes, live ? replayed.answer() : null, List.copyOf(notes));
+                });
+    }
+
+    private Uni<RunFacts> play(Recording recording, RunKit kit, boolean live) {
+        Event.UserMessage request = recording.run().all(Event.UserMessage.class).get(0);
+        Command.Prompt prompt = new Command.Prompt(request.text(), request.blocks(), request.id());
+        return runner.run(recording.sessionId(), recording.history(), kit, prompt, new RecordedUser(recording.run(), live))
+                .map(transcript -> RunFacts.of(transcript.events()));
+    }
+
+    private static Optional<Divergence> divergence(RunFacts recorded, RunFacts replayed, boolean live) {
+        boolean endingIsForeign = !live && Interruption.failedOutsideTheLoop(recorded);
+        Behaviour expected = new Behaviour(endingIsForeign ? Interruption.beforeTheEnding(recorded) : recorded.events(), !live);
+        return expected.firstDivergenceOf(new Behaviour(replayed.events(), !live));
+    }
+}

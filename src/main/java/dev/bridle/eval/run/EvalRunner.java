@@ -1,0 +1,113 @@
+package dev.bridle.eval.run;
+
+import dev.bridle.config.EvalSettings;
+import dev.bridle.eval.cases.Suite;
+import dev.bridle.eval.results.Attempt;
+import dev.bridle.eval.results.CaseResult;
+import dev.bridle.eval.results.EvalOptions;
+import dev.bridle.eval.results.EvalRun;
+import dev.bridle.eval.results.EvalStore;
+import dev.bridle.eval.results.EvalSummary.Status;
+import dev.bridle.schema.Rejected;
+import dev.bridle.telemetry.Metrics;
+import io.smallrye.mutiny.Multi;
+import io.smallrye.mutiny.Uni;
+import io.smallrye.mutiny.infrastructure.Infrastructure;
+import jakarta.inject.Singleton;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+
+/** Runs a suite, several attempts at a time, and stores each case's result as soon as it has one. */
+@Singleton
+public final class EvalRunner {
+    private static final int MAX_PARALLEL = 64;
+    private static final Duration HEARTBEAT = Duration.ofSeconds(1);
+
+    /** An eval run that is stored and checked. Its cases run when {@code finish} is subscribed to. */
+    public record Begun(String evalRunId, Uni<EvalRun> finish) {}
+
+    private record Placed(int place, Attempt attempt) {}
+
+    private final Trials trials;
+    private final Attempts attempts;
+    private final EvalStore store;
+    private final Metrics metrics;
+    private final int parallel;
+
+    EvalRunner(Trials trials, Attempts attempts, EvalStore store, Metrics metrics, EvalSettings settings) {
+        this.trials = trials;
+        this.attempts = attempts;
+        this.store = store;
+        this.metrics = metrics;
+        this.parallel = settings.parallel();
+        if (parallel < 1 || parallel > MAX_PARALLEL) {
+            throw Rejected.badSetting("bridle.evals.parallel", "must be from 1 to " + MAX_PARALLEL);
+        }
+    }
+
+    /** Fails, and stores nothing, if a case names something that is not there. {@code progress} must not block. */
+    public Uni<Begun> begin(Suite suite, EvalOptions options, String user, Consumer<CaseResult> progress) {
+        return Uni.createFrom()
+                .item(() -> trials.prepare(suite, options, user))
+                .runSubscriptionOn(Infrastructure.getDefaultWorkerPool())
+                .chain(prepared -> store.begin(suite, options).map(id -> new Begun(id, finish(id, prepared, user, progress))));
+    }
+
+    private Uni<EvalRun> finish(String id, List<Trial> prepared, String user, Consumer<CaseResult> progress) {
+        return Uni.combine()
+                .any()
+                .of(runAll(id, prepared, user, progress), untilCancelled(id))
+                .onFailure()
+                .call(() -> store.end(id, Status.INTERRUPTED))
+                .chain(() -> store.end(id, Status.FINISHED))
+                .chain(() -> store.get(id));
+    }
+
+    private Uni<Void> runAll(String id, List<Trial> prepared, String user, Consumer<CaseResult> progress) {
+        Map<Integer, List<Attempt>> madeSoFar = new HashMap<>();
+        List<Integer> places = IntStream.range(0, prepared.size())
+                .flatMap(place -> IntStream.range(0, prepared.get(place).attempts()).map(attempt -> place))
+                .boxed()
+                .toList();
+        return Multi.createFrom()
+                .iterable(places)
+                .onItem()
+                .transformToUni(place -> attempts.make(prepared.get(place), user).map(attempt -> new Placed(place, attempt)))
+                .merge(parallel)
+                .onItem()
+                .transformToUniAndConcatenate(made -> {
+                    Trial trial = prepared.get(made.place());
+                    List<Attempt> ofCase = madeSoFar.computeIfAbsent(made.place(), place -> new ArrayList<>());
+                    ofCase.add(made.attempt());
+                    if (ofCase.size() < trial.attempts()) {
+                        return Uni.createFrom().voidItem();
+                    }
+                    madeSoFar.remove(made.place());
+                    CaseResult result = CaseResult.of(trial.evalCase(), ofCase);
+                    metrics.evalCaseJudged(result.category().wireName(), result.passed());
+                    return store.add(id, made.place(), result).invoke(() -> progress.accept(result));
+                })
+                .onItem()
+                .ignoreAsUni();
+    }
+
+    /** The cancel is read from the store, so that any node can take it. */
+    private Uni<Void> untilCancelled(String id) {
+        return Multi.createFrom()
+                .ticks()
+                .startingAfter(HEARTBEAT)
+                .every(HEARTBEAT)
+                .onOverflow()
+                .drop()
+                .onItem()
+                .transformToUniAndConcatenate(tick -> store.touch(id).onFailure().recoverWithItem(true))
+                .filter(running -> !running)
+                .toUni()
+                .replaceWithVoid();
+    }
+}

@@ -1,0 +1,117 @@
+package dev.bridle.eval.run;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.bridle.config.EvalSettings;
+import dev.bridle.config.ToolSettings;
+import dev.bridle.config.UserPaths;
+import dev.bridle.context.AgentProfile;
+import dev.bridle.context.Agents;
+import dev.bridle.eval.cases.EvalCase;
+import dev.bridle.eval.cases.Suite;
+import dev.bridle.eval.results.EvalOptions;
+import dev.bridle.model.ModelAdapter;
+import dev.bridle.model.Models;
+import dev.bridle.model.scripted.ScriptedModel;
+import dev.bridle.schema.Ids;
+import dev.bridle.schema.Json;
+import dev.bridle.schema.Rejected;
+import dev.bridle.schema.UserFiles;
+import dev.bridle.tool.Workspaces;
+import dev.bridle.tool.files.ProtectedPaths;
+import jakarta.inject.Provider;
+import jakarta.inject.Singleton;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Prepares a whole suite before any of it runs, so that a mistake in its last case costs no tokens. */
+@Singleton
+final class Trials {
+    private record Fixture(Listing workspace, @Nullable Path notes, @Nullable JsonNode script, @Nullable String hash) {}
+
+    private final Agents agents;
+    private final Models models;
+    private final Provider<Workspaces> workspaces;
+    private final ProtectedPaths protectedPaths;
+    private final Path configuredWorkspace;
+    private final EvalSettings settings;
+
+    Trials(Agents agents, Models models, Provider<Workspaces> workspaces, ProtectedPaths protectedPaths, ToolSettings tools, EvalSettings settings) {
+        this.agents = agents;
+        this.models = models;
+        this.workspaces = workspaces;
+        this.protectedPaths = protectedPaths;
+        this.configuredWorkspace = UserPaths.resolve(tools.workspace());
+        this.settings = settings;
+        if (settings.maxFixtureMb() < 1) {
+            throw Rejected.badSetting("bridle.evals.max-fixture-mb", "must be at least 1");
+        }
+    }
+
+    /** It blocks. A case with no fixture gets a copy of this user's workspace. */
+    List<Trial> prepare(Suite suite, EvalOptions options, String user) {
+        Map<Optional<Path>, Fixture> fixtures = new HashMap<>();
+        return suite.entries().stream()
+                .map(entry -> {
+                    try {
+                        Fixture fixture = fixtures.computeIfAbsent(
+                                Optional.ofNullable(entry.fixture()), folder -> folder.map(this::read).orElseGet(() -> workspaceOf(user)));
+                        return trial(entry.evalCase(), fixture, options);
+                    } catch (Rejected e) {
+                        throw UserFiles.problem(entry.file(), "case '" + entry.evalCase().id() + "': " + e.getMessage());
+                    }
+                })
+                .toList();
+    }
+
+    private Trial trial(EvalCase evalCase, Fixture fixture, EvalOptions options) {
+        AgentProfile agent = agents.get(
+                options.agent() != null ? options.agent() : Objects.requireNonNullElse(evalCase.agent(), AgentProfile.DEFAULT));
+        JsonNode script = options.model() != null ? null : evalCase.script() != null ? evalCase.script() : fixture.script();
+        String modelName = options.model() != null ? options.model() : agent.model();
+        Supplier<ModelAdapter> model = script == null ? () -> models.resolve(modelName) : () -> models.around(ScriptedModel.fromTree(script));
+        ModelAdapter unused = model.get();
+
+        Map<String, String> versions = new HashMap<>(Map.of("agent", agent.name(), "caseHash", Ids.hash(Json.write(evalCase))));
+        Optional.ofNullable(evalCase.fixtureVersion()).ifPresent(version -> versions.put("fixtureVersion", version));
+        Optional.ofNullable(fixture.hash()).ifPresent(hash -> versions.put("fixtureHash", hash));
+        boolean demo = script == null && modelName == null && models.isDemo();
+        return new Trial(
+                evalCase,
+                options.attemptsOf(evalCase),
+                agent.name(),
+                model,
+                evalCase.expected().judge() == null ? null : models.resolve(settings.judgeModel().orElse(null)),
+                fixture.workspace(),
+                fixture.notes(),
+                versions,
+                demo ? List.of("No model is configured, so the demo model answered.") : List.of());
+    }
+
+    private Fixture read(Path folder) {
+        Path notes = folder.resolve("notes");
+        Path workspace = folder.resolve("workspace");
+        Optional<Path> script = Stream.of("script.yaml", "script.yml", "script.json").map(folder::resolve).filter(Files::exists).findFirst();
+        if (!Files.isDirectory(workspace) && !Files.isDirectory(notes) && script.isEmpty()) {
+            throw Rejected.badInput("the fixture " + folder + " is not a folder with workspace/, notes/ or script.yaml");
+        }
+        return new Fixture(list(workspace), Files.isDirectory(notes) ? notes : null, script.map(UserFiles::tree).orElse(null), list(folder).hash());
+    }
+
+    /** A workspace that does not exist is not made. */
+    private Fixture workspaceOf(String user) {
+        return new Fixture(list(Files.isDirectory(configuredWorkspace) ? workspaces.get().of(user).root() : configuredWorkspace), null, null, null);
+    }
+
+    /** A copy of Bridle's own settings or data would not be protected, so none is made. */
+    private Listing list(Path folder) {
+        return Listing.of(folder, settings.maxFixtureMb(), protectedPaths::isOwn);
+    }
+}

@@ -1,0 +1,80 @@
+package dev.bridle.eval.runbook;
+
+import dev.bridle.config.RunbookSettings;
+import dev.bridle.config.UserPaths;
+import dev.bridle.schema.Rejected;
+import dev.bridle.schema.UserFiles;
+import jakarta.inject.Singleton;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+
+/** The shipped runbooks and the user's own, read once. */
+@Singleton
+public final class Runbooks {
+    private static final List<String> SHIPPED =
+            List.of("rag-grounding-regression", "provider-failure", "tool-errors", "runaway-cost");
+
+    private final Map<String, Runbook> byId = new LinkedHashMap<>();
+
+    public Runbooks(RunbookSettings settings) {
+        SHIPPED.forEach(id -> byId.put(id, shipped(id)));
+        try {
+            settings.dir().map(UserPaths::resolve).ifPresent(this::addFolder);
+        } catch (Rejected e) {
+            throw Rejected.badSetting("bridle.runbooks.dir", e.failure().message());
+        }
+    }
+
+    public List<Runbook> all() {
+        return List.copyOf(byId.values());
+    }
+
+    /** By its id or by its alert's name, which is what a page shows. */
+    public Runbook get(String name) {
+        return Stream.concat(
+                        Stream.ofNullable(byId.get(name)),
+                        byId.values().stream().filter(runbook -> runbook.alertName().equals(name)))
+                .findFirst()
+                .orElseThrow(() -> Rejected.notFound("runbook '" + name + "' among " + byId.keySet()));
+    }
+
+    private void addFolder(Path folder) {
+        Map<String, Path> sources = new HashMap<>();
+        try (Stream<Path> files = Files.list(folder)) {
+            for (Path file : files.filter(Runbooks::isYaml).sorted().toList()) {
+                var tree = UserFiles.tree(file);
+                Runbook runbook = UserFiles.naming(file, () -> Runbook.from(tree));
+                Path other = sources.put(runbook.id(), file);
+                if (other != null) {
+                    throw UserFiles.problem(file, "has the same id as " + other);
+                }
+                byId.put(runbook.id(), runbook);
+            }
+        } catch (IOException e) {
+            throw UserFiles.problem(folder, "is not a folder that can be read");
+        }
+    }
+
+    private static boolean isYaml(Path file) {
+        return String.valueOf(file.getFileName()).matches("(?i)[^.].*\\.ya?ml");
+    }
+
+    private static Runbook shipped(String id) {
+        try (InputStream yaml = Runbooks.class.getResourceAsStream("/bridle/runbooks/" + id + ".yaml")) {
+            return Runbook.from(
+                    UserFiles.yaml(new String(Objects.requireNonNull(yaml).readAllBytes(), StandardCharsets.UTF_8)));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}
