@@ -5,6 +5,7 @@ import dev.bridle.agent.Command;
 import dev.bridle.schema.Block;
 import dev.bridle.schema.Json;
 import dev.bridle.schema.Rejected;
+import dev.bridle.session.NewSession;
 import dev.bridle.tool.Decision;
 import java.util.ArrayList;
 import java.util.List;
@@ -49,13 +50,41 @@ public record RunAgentInput(
         }
     }
 
+    record Choices(@Nullable String agent, @Nullable String model, @Nullable Integer maxTurns) {}
+
     public RunAgentInput {
         if (threadId == null || threadId.isBlank() || runId == null || messages == null) {
             throw new IllegalArgumentException("'threadId', 'runId' and 'messages' are required");
         }
+        if (threadId.length() > Command.MAX_ID_LENGTH) {
+            throw new IllegalArgumentException("'threadId' has " + Command.MAX_ID_LENGTH + " characters at most");
+        }
         if (resume != null && resume.stream().anyMatch(Objects::isNull)) {
             throw new IllegalArgumentException("'resume' holds null");
         }
+    }
+
+    boolean resumes() {
+        return resume != null && !resume.isEmpty();
+    }
+
+    /** A message that comes with the answers to interrupts joins the run that they resume. */
+    List<Command> commands() {
+        if (!resumes()) {
+            return List.of(prompt());
+        }
+        List<Command> commands = new ArrayList<>(approvals());
+        if (endsWithPrompt()) {
+            Command.Prompt message = prompt();
+            commands.add(0, new Command.Steer(message.text(), message.blocks(), message.id()));
+        }
+        return commands;
+    }
+
+    NewSession newSession() {
+        Choices choices = Json.convert(
+                forwardedProps == null || !forwardedProps.isObject() ? Json.object() : forwardedProps, Choices.class);
+        return new NewSession(choices.agent(), choices.model(), choices.maxTurns(), null, null);
     }
 
     List<Command.Approve> approvals() {

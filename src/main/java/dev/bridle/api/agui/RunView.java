@@ -48,8 +48,8 @@ final class RunView {
         this.input = input;
         this.sessionId = sessionId;
         answered = input.approvals().stream().map(Command.Approve::callId).collect(Collectors.toSet());
-        promptId = answered.isEmpty() ? input.prompt().id() : null;
-        messages = new MessageEvents(answered.isEmpty() ? input.throughPrompt() : input.messages(), this::emit);
+        promptId = input.resumes() ? null : input.prompt().id();
+        messages = new MessageEvents(input.resumes() ? input.messages() : input.throughPrompt(), this::emit);
     }
 
     List<ObjectNode> start() {
@@ -92,8 +92,9 @@ final class RunView {
         return drain();
     }
 
-    boolean isFinished() {
-        return finished;
+    static boolean isLast(ObjectNode event) {
+        String type = event.path("type").asText();
+        return type.equals("RUN_FINISHED") || type.equals("RUN_ERROR");
     }
 
     private void show(Event event) {

@@ -78,7 +78,6 @@ public final class Chat {
             interrupt(interrupt.leave());
         } else if (item instanceof Inbox.Reconnecting) {
             screen.line(Style.ATTENTION, "The connection broke; trying again.");
-            prompted = false;
         } else if (atTerminal) {
             leave();
         } else {
@@ -90,6 +89,7 @@ public final class Chat {
         if (event instanceof AgentEvent.Ready) {
             recentRuns.forEach(run -> run.forEach(view::show));
             recentRuns.clear();
+            prompted = false;
         } else if (event instanceof AgentEvent.Live live) {
             view.show(live);
         } else if (event instanceof Stored stored && !session.isCaughtUp()) {
@@ -136,8 +136,11 @@ public final class Chat {
         } else if (isAsking()) {
             Approval approval = Objects.requireNonNull(asked);
             approval.answer(line).ifPresent(answer -> session.answer(approval, answer));
+        } else if (!line.isEmpty() && session.isBusy()) {
+            typedHere.add(session.steer(line));
+            screen.note("Queued: the model reads this before its next turn.");
         } else if (!line.isEmpty()) {
-            typedHere.add(session.isBusy() ? session.steer(line) : session.prompt(line));
+            typedHere.add(session.prompt(line));
         }
     }
 

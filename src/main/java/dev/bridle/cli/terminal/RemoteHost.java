@@ -69,7 +69,7 @@ public final class RemoteHost implements SessionHost {
 
     @Override
     public List<Listed> recent() {
-        return call(HttpMethod.GET, "/v1/sessions?limit=20", "")
+        return call(HttpMethod.GET, "/v1/sessions?limit=" + RECENT, "")
                 .path("sessions")
                 .valueStream()
                 .map(session -> Json.convert(session, Listed.class))

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Where a terminal's sessions run. Calls block, and a refusal is thrown as {@link dev.bridle.schema.Rejected}. */
 public interface SessionHost {
+    int RECENT = 20;
 
     record Listed(String id, @Nullable String title) {}
 
@@ -17,7 +18,7 @@ public interface SessionHost {
     /** Readies a session that exists. */
     void resume(String sessionId);
 
-    /** Newest first. */
+    /** The newest {@link #RECENT}, newest first. */
     List<Listed> recent();
 
     void send(String sessionId, Command command);

@@ -1,0 +1,41 @@
+package dev.bridle.api;
+
+import dev.bridle.api.auth.Callers;
+import dev.bridle.context.memory.Memories;
+import io.quarkus.security.identity.SecurityIdentity;
+import io.smallrye.mutiny.Uni;
+import jakarta.ws.rs.DELETE;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.PathParam;
+import java.util.List;
+
+/** What is remembered for the caller. Nobody, not even an admin, reaches another user's notes here. */
+@Path("/v1/memory")
+public final class MemoryResource {
+    public record MemoryList(List<Memories.Memory> notes) {}
+
+    private final Memories memories;
+    private final SecurityIdentity identity;
+
+    MemoryResource(Memories memories, SecurityIdentity identity) {
+        this.memories = memories;
+        this.identity = identity;
+    }
+
+    @GET
+    public Uni<MemoryList> list() {
+        return memories.list(Callers.of(identity).user()).map(MemoryList::new);
+    }
+
+    @DELETE
+    public Uni<Void> forgetAll() {
+        return memories.forgetAll(Callers.of(identity).user());
+    }
+
+    @DELETE
+    @Path("{id}")
+    public Uni<Void> forget(@PathParam("id") String id) {
+        return memories.forget(Callers.of(identity).user(), id);
+    }
+}

@@ -1,0 +1,67 @@
+package dev.bridle.api;
+
+import dev.bridle.api.auth.Callers;
+import dev.bridle.eval.draft.CaseDraft;
+import dev.bridle.eval.draft.CaseDrafts;
+import dev.bridle.eval.draft.CaseRequest;
+import dev.bridle.eval.replay.Recordings;
+import dev.bridle.eval.report.Reports;
+import dev.bridle.schema.Json;
+import com.fasterxml.jackson.databind.JsonNode;
+import io.quarkus.security.identity.SecurityIdentity;
+import io.smallrye.mutiny.Uni;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.HeaderParam;
+import jakarta.ws.rs.POST;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.PathParam;
+import jakarta.ws.rs.Produces;
+import jakarta.ws.rs.QueryParam;
+import jakarta.ws.rs.core.HttpHeaders;
+import jakarta.ws.rs.core.MediaType;
+import jakarta.ws.rs.core.Response;
+import org.jspecify.annotations.Nullable;
+
+/** What can be made of a run: a report, a recording and a regression case. */
+@Path("/v1/runs")
+public final class RunReportsResource {
+    private final Reports reports;
+    private final Recordings recordings;
+    private final CaseDrafts drafts;
+    private final SecurityIdentity identity;
+
+    RunReportsResource(Reports reports, Recordings recordings, CaseDrafts drafts, SecurityIdentity identity) {
+        this.reports = reports;
+        this.recordings = recordings;
+        this.drafts = drafts;
+        this.identity = identity;
+    }
+
+    @GET
+    @Path("{id}/report")
+    @Produces({MediaType.APPLICATION_JSON, Format.MARKDOWN_TYPE})
+    public Uni<Response> report(
+            @PathParam("id") String id,
+            @QueryParam("format") @Nullable String name,
+            @HeaderParam(HttpHeaders.ACCEPT) @Nullable String accept) {
+        Format format = Format.choose(name, accept, Format.JSON, Format.MARKDOWN);
+        return reports.of(Callers.of(identity), id)
+                .map(report -> format.answer(format == Format.MARKDOWN ? report.toMarkdown() : Json.write(report)).build());
+    }
+
+    @GET
+    @Path("{id}/recording")
+    public Uni<Response> recording(@PathParam("id") String id) {
+        return recordings.of(Callers.of(identity), id).map(recording -> Format.JSON
+                .answer(Json.write(recording))
+                .header(HttpHeaders.CONTENT_DISPOSITION, "attachment; filename=\"" + recording.run().runId() + ".json\"")
+                .build());
+    }
+
+    @POST
+    @Path("{id}/case")
+    public Uni<CaseDraft> toCase(@PathParam("id") String id, @Nullable JsonNode body) {
+        CaseRequest request = Json.convertStrictly(body == null ? Json.object() : body, CaseRequest.class);
+        return drafts.from(Callers.of(identity), id, request);
+    }
+}

@@ -1,0 +1,76 @@
+package dev.bridle.api;
+
+import dev.bridle.agent.AgentEvent;
+import dev.bridle.agent.Command;
+import dev.bridle.schema.Rejected;
+import dev.bridle.session.Sessions;
+import io.quarkus.websockets.next.OnBinaryMessage;
+import io.quarkus.websockets.next.OnClose;
+import io.quarkus.websockets.next.OnError;
+import io.quarkus.websockets.next.OnOpen;
+import io.quarkus.websockets.next.OnTextMessage;
+import io.quarkus.websockets.next.UserData;
+import io.quarkus.websockets.next.WebSocket;
+import io.quarkus.websockets.next.WebSocketConnection;
+import io.smallrye.mutiny.Uni;
+import io.vertx.core.buffer.Buffer;
+import org.jboss.logging.Logger;
+
+/** A session's events out and its commands in, one JSON object a message. A run does not depend on it. */
+@WebSocket(path = "/v1/sessions/{id}/ws", endpointId = SessionUpgrade.ENDPOINT)
+class SessionSocket {
+    private static final Logger LOG = Logger.getLogger(SessionSocket.class);
+    private static final UserData.TypedKey<FrameSender> SENDER = new UserData.TypedKey<>("bridle.sender");
+    private static final String PING = "\\s*\\{\\s*\"type\"\\s*:\\s*\"ping\"\\s*}\\s*";
+
+    private final Sessions sessions;
+
+    SessionSocket(Sessions sessions) {
+        this.sessions = sessions;
+    }
+
+    @OnOpen
+    Uni<Void> open(WebSocketConnection connection) {
+        FrameSender sender = new FrameSender(connection);
+        connection.userData().put(SENDER, sender);
+        long after = connection.userData().get(SessionUpgrade.ADMITTED).after();
+        sessions.frames(connection.pathParam("id"), after).subscribe().withSubscriber(sender);
+        // Commands wait for "ready", so that what they cause is never mistaken for the past.
+        return sender.firstFrameSent();
+    }
+
+    @OnTextMessage
+    Uni<Void> command(String message, WebSocketConnection connection) {
+        if (message.length() < 64 && message.matches(PING)) {
+            return connection.sendText("{\"type\":\"pong\"}");
+        }
+        SessionUpgrade.Admitted admitted = connection.userData().get(SessionUpgrade.ADMITTED);
+        return sessions.submit(
+                admitted.caller(), connection.pathParam("id"), Command.parse(message), admitted.origin());
+    }
+
+    @OnBinaryMessage
+    Uni<Void> binary(Buffer message) {
+        return Uni.createFrom().failure(Command.bad("send it as a text message"));
+    }
+
+    @OnError
+    Uni<Void> refuse(Throwable problem, WebSocketConnection connection) {
+        if (problem instanceof Rejected rejected) {
+            AgentEvent.Problem answer = new AgentEvent.Problem(
+                    rejected.failure().code(), rejected.failure().message());
+            return connection.sendText(answer.toJson()).onFailure().recoverWithNull();
+        }
+        LOG.debug("A WebSocket failed", problem);
+        return connection.close().onFailure().recoverWithNull();
+    }
+
+    @OnClose
+    Uni<Void> close(WebSocketConnection connection) {
+        FrameSender sender = connection.userData().get(SENDER);
+        if (sender != null) {
+            sender.stop();
+        }
+        return Uni.createFrom().voidItem();
+    }
+}

@@ -1,0 +1,168 @@
+package dev.bridle.api;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.util.RawValue;
+import dev.bridle.agent.Command;
+import dev.bridle.agent.TraceOrigin;
+import dev.bridle.agent.Traceparents;
+import dev.bridle.api.auth.Callers;
+import dev.bridle.schema.Json;
+import dev.bridle.schema.Rejected;
+import dev.bridle.session.Archives;
+import dev.bridle.session.Caller;
+import dev.bridle.session.NewSession;
+import dev.bridle.session.Session;
+import dev.bridle.session.SessionExport;
+import dev.bridle.session.Sessions;
+import dev.bridle.telemetry.Secrets;
+import io.quarkus.security.identity.SecurityIdentity;
+import io.smallrye.mutiny.Uni;
+import jakarta.ws.rs.DELETE;
+import jakarta.ws.rs.DefaultValue;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.PATCH;
+import jakarta.ws.rs.POST;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.Produces;
+import jakarta.ws.rs.core.MediaType;
+import org.eclipse.microprofile.openapi.annotations.Operation;
+import org.jboss.resteasy.reactive.ResponseStatus;
+import org.jboss.resteasy.reactive.RestHeader;
+import org.jboss.resteasy.reactive.RestQuery;
+import org.jspecify.annotations.Nullable;
+
+@Path("/v1/sessions")
+@Produces(MediaType.APPLICATION_JSON)
+public class SessionsResource {
+
+    public record Creation(
+            @Nullable String agent,
+            @Nullable String model,
+            @Nullable Integer maxTurns,
+            @Nullable String title) {}
+
+    public record Change(@Nullable String title, @Nullable String model) {}
+
+    public record Fork(@Nullable Long atSeq) {}
+
+    public record Text(String hash, String text) {}
+
+    private final Sessions sessions;
+    private final Archives archives;
+    private final Secrets secrets;
+    private final SecurityIdentity identity;
+
+    SessionsResource(Sessions sessions, Archives archives, Secrets secrets, SecurityIdentity identity) {
+        this.sessions = sessions;
+        this.archives = archives;
+        this.secrets = secrets;
+        this.identity = identity;
+    }
+
+    @POST
+    @ResponseStatus(201)
+    @Operation(summary = "Start a session")
+    public Uni<Session> create(@Nullable Creation body) {
+        Creation given = body == null ? new Creation(null, null, null, null) : body;
+        return sessions.create(
+                caller(), new NewSession(given.agent(), given.model(), given.maxTurns(), given.title(), null));
+    }
+
+    @GET
+    @Operation(summary = "List or search your sessions, newest first")
+    public Uni<Sessions.Page> list(
+            @RestQuery @Nullable String q,
+            @RestQuery @Nullable String cursor,
+            @RestQuery @DefaultValue("50") String limit) {
+        return sessions.list(caller(), q, cursor, QueryNumbers.limit(limit));
+    }
+
+    @GET
+    @Path("{id}")
+    @Operation(summary = "Read a session's settings and status")
+    public Uni<Session> get(String id) {
+        return sessions.get(caller(), id);
+    }
+
+    @PATCH
+    @Path("{id}")
+    @Operation(summary = "Rename a session or change its model")
+    public Uni<Session> change(String id, @Nullable Change body) {
+        if (body == null || (body.title() == null && body.model() == null)) {
+            throw Rejected.badInput("Give a 'title' or a 'model'.");
+        }
+        return sessions.change(caller(), id, body.title(), body.model());
+    }
+
+    @DELETE
+    @Path("{id}")
+    @Operation(summary = "Delete a session, stopping its run")
+    public Uni<Void> delete(String id) {
+        return sessions.delete(caller(), id);
+    }
+
+    @GET
+    @Path("{id}/events")
+    @Operation(summary = "Read stored events")
+    public Uni<JsonNode> events(
+            String id, @RestQuery @DefaultValue("0") String after, @RestQuery @DefaultValue("1000") String limit) {
+        return sessions.events(caller(), id, QueryNumbers.after(after), QueryNumbers.limit(limit))
+                .map(frames -> {
+                    ObjectNode page = Json.object();
+                    var events = page.putArray("events");
+                    frames.forEach(frame -> events.addRawValue(new RawValue(frame.json())));
+                    return page;
+                });
+    }
+
+    @GET
+    @Path("{id}/texts/{hash}")
+    @Operation(summary = "Read a context part or the tool specs that an event names by hash")
+    public Uni<Text> text(String id, String hash) {
+        return sessions.text(caller(), id, hash).map(text -> new Text(hash, text));
+    }
+
+    @POST
+    @Path("{id}/commands")
+    @ResponseStatus(202)
+    @Operation(summary = "Send one command; the answer comes once it is committed")
+    public Uni<JsonNode> command(String id, @RestHeader("traceparent") @Nullable String traceparent, String body) {
+        String parent = Traceparents.format(Traceparents.parse(traceparent));
+        return sessions.submit(caller(), id, Command.parse(body), parent == null ? null : new TraceOrigin(parent, null))
+                .replaceWith(Json::object);
+    }
+
+    @POST
+    @Path("{id}/fork")
+    @ResponseStatus(201)
+    @Operation(summary = "Copy a session up to an event")
+    public Uni<Session> fork(String id, @Nullable Fork body) {
+        return archives.fork(caller(), id, body == null ? null : body.atSeq());
+    }
+
+    @GET
+    @Path("{id}/export")
+    @Operation(summary = "A session as one file")
+    public Uni<SessionExport> export(String id) {
+        return archives.export(caller(), id);
+    }
+
+    @POST
+    @Path("import")
+    @ResponseStatus(201)
+    @Operation(summary = "Make a session from an exported one")
+    public Uni<Session> restore(@Nullable JsonNode body) {
+        if (!(body instanceof ObjectNode export)) {
+            throw Rejected.badInput("The body must be an exported session.");
+        }
+        if (export.has("events")) {
+            export.set("events", secrets.mask(export.get("events")));
+        }
+        return archives.restore(caller(), Json.convert(export, SessionExport.class));
+    }
+
+    private Caller caller() {
+        return Callers.of(identity);
+    }
+}

@@ -1,0 +1,61 @@
+package dev.bridle.cli;
+
+import dev.bridle.eval.cases.StrictYaml;
+import dev.bridle.eval.draft.CaseDraft;
+import dev.bridle.eval.draft.CaseRequest;
+import dev.bridle.eval.replay.Recording;
+import dev.bridle.eval.replay.Recordings;
+import dev.bridle.eval.report.Excerpt;
+import dev.bridle.session.Caller;
+import jakarta.inject.Provider;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(name = "case", description = "Print a run as an eval case with regressionOf, in YAML.")
+final class CaseCommand implements Callable<Integer> {
+    private static final int LINE_LENGTH = 400;
+
+    @Mixin
+    RunArgument run = new RunArgument();
+
+    @Option(names = "--id", paramLabel = "ID", description = "The case's id.")
+    @Nullable
+    String id;
+
+    @Option(names = "--category", paramLabel = "NAME", description = "rag, tool, safety, format, memory or workflow.")
+    @Nullable
+    String category;
+
+    @Option(names = "--expect", paramLabel = "YAML", description = "The case's 'expected', such as 'requiredCitations: [plan.md]'. Without it, it is drafted from what went wrong.")
+    @Nullable
+    String expected;
+
+    @Option(names = "--fixture", paramLabel = "FOLDER", description = "The case's fixture, relative to where the case is saved.")
+    @Nullable
+    String fixture;
+
+    @Option(names = "--keep-replies", description = "Script the model with the run's replies, so that the case needs no provider.")
+    boolean keepReplies;
+
+    private final Provider<Recordings> recordings;
+
+    CaseCommand(Provider<Recordings> recordings) {
+        this.recordings = recordings;
+    }
+
+    @Override
+    public Integer call() {
+        Recording recording = run.recording().orElseGet(() -> recordings.get().of(Caller.LOCAL, run.id).await().indefinitely());
+        CaseDraft draft = CaseDraft.of(
+                recording, new CaseRequest(id, category, fixture, expected == null ? null : StrictYaml.read(expected), null, keepReplies, false));
+        System.out.print(draft.yaml());
+        if (draft.failures().isEmpty()) {
+            System.err.println("warning: the run's events meet this case, so it may not catch the fault; see --expect");
+        }
+        draft.failures().forEach(miss -> System.err.println("The run fails this case: " + Excerpt.line(miss.describe(), LINE_LENGTH)));
+        return 0;
+    }
+}

@@ -1,0 +1,38 @@
+package dev.bridle.cli;
+
+import dev.bridle.context.PromptVersions;
+import java.time.temporal.ChronoUnit;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "prompts", description = "Lists and compares the versions of the agents' prompts.")
+final class PromptsCommand {
+    private final PromptVersions versions;
+
+    PromptsCommand(PromptVersions versions) {
+        this.versions = versions;
+    }
+
+    @Command(description = "Prints each version: its id, first use, share of new sessions and content hash.")
+    void list() {
+        for (PromptVersions.Listed version : versions.list().await().indefinitely()) {
+            System.out.printf(
+                    "%s\t%s\t%d%%\t%s%n",
+                    version.id(),
+                    version.createdAt().truncatedTo(ChronoUnit.SECONDS),
+                    version.weight(),
+                    version.contentHash());
+        }
+    }
+
+    @Command(description = "Prints a version's text.")
+    void show(@Parameters(paramLabel = "ID") String id) {
+        System.out.println(versions.get(id).await().indefinitely().text());
+    }
+
+    @Command(description = "Prints the lines that were removed (-) and added (+) between two versions.")
+    void diff(@Parameters(paramLabel = "FROM") String from, @Parameters(paramLabel = "TO") String to) {
+        String diff = versions.compare(from, to).await().indefinitely().diff();
+        System.out.printf("--- %s%n+++ %s%n%s%n", from, to, diff);
+    }
+}

@@ -1,0 +1,203 @@
+package dev.bridle.page;
+
+import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
+import static dev.bridle.testing.FakeProvider.DEFAULT_MODEL;
+import static dev.bridle.testing.FakeProvider.call;
+import static dev.bridle.testing.FakeProvider.fail;
+import static dev.bridle.testing.FakeProvider.say;
+import static dev.bridle.testing.FakeProvider.sayAndWait;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.microsoft.playwright.Locator;
+import com.microsoft.playwright.options.AriaRole;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+class ChatPageIT {
+    @RegisterExtension
+    static final PageRig rig = new PageRig((server, provider) -> server.set("bridle.retry.max-retries", 0)
+            .set("bridle.models.chain", provider.script("mock/down", fail(503, "Down.")) + "," + DEFAULT_MODEL));
+
+    @Test
+    void anEditWaitsForApprovalAndShowsItsDiff() {
+        Path file = rig.server.write("greeting.txt", "hello\nworld\n");
+        var edit = Map.of("path", "greeting.txt", "oldText", "hello\nworld", "newText", "hello\nBridle");
+        Tab tab = rig.chat(call("edit_file", edit), say("Edited.")).say("Greet Bridle");
+
+        assertThat(tab.page.locator(".approval .diff > div")).hasText(new String[] {"hello", "-world", "+Bridle"});
+        assertThat(tab.named(AriaRole.NAVIGATION, "Chats")).containsText("needs approval");
+        assertThat(file).content().contains("world");
+
+        tab.button("Allow").press("Enter");
+
+        assertThat(tab.replies()).hasText("Edited.");
+        assertThat(file).hasContent("hello\nBridle\n");
+        assertThat(tab.composer()).isFocused();
+    }
+
+    @Test
+    void aDenialsReasonReachesTheModelAndAlwaysAsksNoMore() {
+        var echo = call("bash", Map.of("command", "echo hi"));
+        Tab tab = rig.chat(call("bash", Map.of("command", "echo \u202Eolleh")), echo, echo, say("Done."));
+        tab.say("Run them");
+
+        assertThat(tab.page.locator(".approval .command")).hasText("echo ‹U+202E›olleh");
+        tab.button("Deny…").click();
+        tab.page.getByLabel("Reason for the denial").fill("Write it forwards");
+        tab.page.keyboard().press("Enter");
+        assertThat(tab.page.locator(".approval .command")).hasText("echo hi");
+        tab.button("Always allow").click();
+
+        tab.awaitRunsEnded(1);
+        assertThat(lastRequest()).contains("Write it forwards");
+        assertThat(tab.named(AriaRole.IMG, "done")).hasCount(2);
+    }
+
+    @Test
+    void messagesQueueSteerAndStop() {
+        var gate = new CompletableFuture<Void>();
+        Tab tab = rig.chat(
+                sayAndWait("First", gate, "."), sayAndWait("Second", new CompletableFuture<>(), ""), say("Third."));
+        tab.say("Start").sees("First");
+
+        tab.say("Never mind").button("Remove from the queue").click();
+        tab.say("Afterwards").composer().fill("Be brief");
+        tab.button("Steer").click();
+        assertThat(tab.page.locator(".queue span")).hasText(new String[] {"Afterwards", "Be brief"});
+        gate.complete(null);
+        tab.sees("Second");
+        tab.button("Stop").click();
+
+        tab.awaitRunsEnded(2);
+        assertThat(tab.page.locator(".bubble")).hasText(new String[] {"Start", "Be brief", "Afterwards"});
+        assertThat(tab.replies()).hasText(new String[] {"First.", "Second", "Third."});
+    }
+
+    @Test
+    void hostileMarkdownRunsNothingAndFetchesNothing() {
+        String bait = rig.server.url() + "/bait";
+        String hostile = """
+                <script>window.owned = 1</script>
+
+                <img src="BAIT" onerror="window.owned = 1"> <svg onload="window.owned = 1"></svg>
+                <iframe src="BAIT"></iframe><style>@import "BAIT";</style><form action="BAIT"><button>Allow</button></form>
+
+                ![secret](BAIT?q=secret) ![by reference][image] ![<img src=BAIT>](BAIT)
+                [script](javascript:window.owned=1) [spaced](<java&#9;script:window.owned=1>) [data](data:text/html,x)
+                [local](/v1/auth/logout) <javascript:window.owned=1>
+
+                ```"><img src=BAIT>
+                </code></pre><img src=BAIT>
+                ```
+
+                [image]: BAIT
+                """.replace("BAIT", bait);
+        Tab tab = rig.chat(call("<img src=" + bait + ">", Map.of("x", hostile)), say(hostile.split("(?<=\\s)")));
+        List<String> requests = new ArrayList<>();
+        tab.page.onRequest(request -> requests.add(request.url()));
+
+        tab.say(hostile).awaitRunsEnded(1);
+        tab.page.locator(".tool-head").click();
+
+        assertThat(tab.replies()).containsText("<script>window.owned = 1</script>");
+        assertThat(tab.link("Image: secret")).hasAttribute("rel", "noopener noreferrer");
+        assertThat(tab.page.locator(".log :is(script, img, iframe, style, form, [onload], [onerror])"))
+                .hasCount(0);
+        assertThat(tab.replies().locator("a[href]:not([href^='" + bait + "'])")).hasCount(0);
+        assertThat(tab.page.evaluate("window.owned")).isNull();
+        assertThat(requests).isNotEmpty().noneMatch(url -> url.contains("bait"));
+    }
+
+    @Test
+    void markdownThatArrivesInPiecesLooksAsItDoesWhole() {
+        Tab tab = rig.chat();
+        tab.composer().waitFor();
+        String text = "# Plan\n\n1. one\n\n2. two\n   - deep\n\n10. ten\n\n```js\nlet a = 1;\n\n// b\n```\n\n"
+                + "| a | b |\n|---|--:|\n| 1<br>2 | 3 |\n\nTitle\n===\n\n> quote\nlazy\n\n- [x] done\n\nThe **end** & more.";
+
+        List<?> drawn = (List<?>) tab.page.evaluate("""
+                (text) => {
+                  let clock = 0;
+                  performance.now = () => clock;
+                  const [pieces, whole] = [1, 2].map(() => document.createElement("bridle-markdown"));
+                  for (; clock <= text.length; clock++) pieces.content = { text: text.slice(0, clock), growing: true };
+                  whole.content = { text, growing: false };
+                  return [pieces.innerHTML, whole.innerHTML];
+                }""", text);
+
+        assertThat(drawn.get(0)).isEqualTo(drawn.get(1)).asString().contains("<table", "code-keyword", "<strong>end");
+    }
+
+    @Test
+    void aFallbackIsNamedAndAnErrorSaysWhatToDo() {
+        Tab tab = rig.chat(say("From the spare."), fail(401, "Bad key."), say("Mended."));
+        tab.page.getByLabel("Model").selectOption("chain");
+
+        tab.say("One").sees("mock/down failed: overloaded. Fell back to mock/default.");
+        tab.say("Two").sees("The provider refused the API key");
+        tab.button("Try again").click();
+
+        assertThat(tab.replies().last()).hasText("Mended.");
+    }
+
+    @Test
+    void aPastedImageReachesTheModel() {
+        Tab tab = rig.chat(say("A square."));
+
+        tab.composer().evaluate("""
+                async (box) => {
+                  const canvas = new OffscreenCanvas(8, 8);
+                  canvas.getContext("2d");
+                  const clipboardData = new DataTransfer();
+                  clipboardData.items.add(new File([await canvas.convertToBlob()], "a.png", { type: "image/png" }));
+                  box.dispatchEvent(new ClipboardEvent("paste", { clipboardData }));
+                }""");
+        assertThat(tab.button("Remove the image")).isVisible();
+        tab.say("What is it?").awaitRunsEnded(1);
+
+        assertThat(tab.page.locator(".from-user img")).hasJSProperty("naturalWidth", 8);
+        assertThat(lastRequest()).contains("data:image/png;base64,");
+    }
+
+    @Test
+    void aChatIsRenamedFoundForkedAndDeleted() {
+        Tab tab = rig.chat(say("Noted."));
+        tab.say("Lunch").awaitRunsEnded(1);
+        String original = tab.sessionId();
+        Locator listed = tab.page.locator(".session .title");
+
+        choose(tab, "Rename");
+        tab.page.getByLabel("Title").fill("Zebra crossing");
+        tab.page.keyboard().press("Enter");
+        assertThat(tab.page).hasTitle("Zebra crossing · Bridle");
+        tab.page.keyboard().press("Control+k");
+        tab.page.keyboard().type("zebra");
+        assertThat(listed).hasText(new String[] {"Zebra crossing"});
+
+        choose(tab, "Fork");
+        assertThat(listed).hasCount(2);
+        assertThat(tab.replies()).hasText("Noted.");
+        String fork = tab.sessionId();
+        choose(tab, "Delete");
+        tab.button("Delete").click();
+
+        assertThat(listed).hasCount(1);
+        assertThat(rig.server.client().get("/v1/sessions/" + fork).status()).isEqualTo(404);
+        assertThat(rig.server.client().get("/v1/sessions/" + original).status()).isEqualTo(200);
+    }
+
+    private static void choose(Tab tab, String action) {
+        tab.page.locator(".top-bar .menu > button").click();
+        tab.named(AriaRole.MENUITEM, action).click();
+    }
+
+    private static String lastRequest() {
+        var requests = rig.provider.requests(DEFAULT_MODEL);
+        return requests.get(requests.size() - 1).toString();
+    }
+}

@@ -1,0 +1,91 @@
+package dev.bridle.page;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import com.microsoft.playwright.Browser;
+import com.microsoft.playwright.BrowserType;
+import com.microsoft.playwright.Playwright;
+import com.microsoft.playwright.assertions.PlaywrightAssertions;
+import dev.bridle.testing.BridleProcess;
+import dev.bridle.testing.FakeProvider;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiConsumer;
+import org.junit.jupiter.api.extension.AfterAllCallback;
+import org.junit.jupiter.api.extension.AfterEachCallback;
+import org.junit.jupiter.api.extension.BeforeAllCallback;
+import org.junit.jupiter.api.extension.ExtensionContext;
+
+/**
+ * One server, provider and browser for a test class. Any test fails if its page throws, breaks the
+ * Content-Security-Policy or asks another site for anything.
+ */
+final class PageRig implements BeforeAllCallback, AfterEachCallback, AfterAllCallback {
+    private static final Path CHROMIUM =
+            Path.of(System.getenv().getOrDefault("BRIDLE_TEST_CHROMIUM", "/usr/bin/chromium"));
+
+    private final BiConsumer<BridleProcess, FakeProvider> setUp;
+    private final List<Tab> tabs = new ArrayList<>();
+    private Playwright playwright;
+    private Browser browser;
+    FakeProvider provider;
+    BridleProcess server;
+
+    PageRig(BiConsumer<BridleProcess, FakeProvider> setUp) {
+        this.setUp = setUp;
+    }
+
+    @Override
+    public void beforeAll(ExtensionContext context) {
+        assumeTrue(Files.isExecutable(CHROMIUM), "needs Chromium at " + CHROMIUM);
+        provider = new FakeProvider();
+        server = new BridleProcess().with(provider);
+        setUp.accept(server, provider);
+        server.start();
+        playwright = Playwright.create(
+                new Playwright.CreateOptions().setEnv(Map.of("PLAYWRIGHT_SKIP_BROWSER_DOWNLOAD", "1")));
+        browser = playwright
+                .chromium()
+                .launch(new BrowserType.LaunchOptions()
+                        .setExecutablePath(CHROMIUM)
+                        .setArgs(List.of(
+                                "--disable-background-networking",
+                                "--disable-gpu",
+                                "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1")));
+        PlaywrightAssertions.setDefaultAssertionTimeout((double) BridleProcess.PATIENCE.toMillis());
+    }
+
+    /** A tab with storage of its own, which has loaded nothing yet. */
+    Tab newTab() {
+        Tab tab = new Tab(browser.newPage(), server.url());
+        tabs.add(tab);
+        return tab;
+    }
+
+    /** A new chat, whose model plays these turns. */
+    Tab chat(FakeProvider.Turn... turns) {
+        provider.script(FakeProvider.DEFAULT_MODEL, turns);
+        return newTab().open("/");
+    }
+
+    @Override
+    public void afterEach(ExtensionContext context) {
+        tabs.forEach(tab -> tab.page.close());
+        List<String> faults = tabs.stream().flatMap(tab -> tab.faults.stream()).toList();
+        tabs.clear();
+        assertThat(faults).isEmpty();
+    }
+
+    @Override
+    public void afterAll(ExtensionContext context) throws Exception {
+        for (AutoCloseable part : new AutoCloseable[] {playwright, server, provider}) {
+            if (part != null) {
+                part.close();
+            }
+        }
+    }
+}

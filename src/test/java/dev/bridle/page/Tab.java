@@ -1,0 +1,111 @@
+package dev.bridle.page;
+
+import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import com.microsoft.playwright.Locator;
+import com.microsoft.playwright.Page;
+import com.microsoft.playwright.options.AriaRole;
+import com.microsoft.playwright.options.ColorScheme;
+import dev.bridle.schema.UserFiles;
+import dev.bridle.testing.BridleProcess;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.assertj.core.api.Assertions;
+
+/** The page in a browser tab, driven by the names that a user sees. */
+final class Tab {
+    private static final Path AXE = Path.of("node_modules/axe-core/axe.min.js");
+    private static final String FINDINGS = """
+            async () => {
+              const { violations } = await axe.run({ resultTypes: ["violations"], preload: false });
+              const findings = violations
+                .filter(({ impact }) => impact === "serious" || impact === "critical")
+                .flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`));
+              const tooWide = [...document.querySelectorAll("html, main, .log, .sheet")]
+                .filter((box) => box.scrollWidth > box.clientWidth)
+                .map((box) => `scrolls sideways: ${box.tagName} ${box.className}`);
+              return [...findings, ...tooWide];
+            }""";
+
+    final Page page;
+    final List<String> faults = new ArrayList<>();
+    private final String url;
+
+    Tab(Page page, String url) {
+        this.page = page;
+        this.url = url;
+        page.setDefaultTimeout((double) BridleProcess.PATIENCE.toMillis());
+        page.onPageError(faults::add);
+        page.addInitScript(
+                "addEventListener('securitypolicyviolation', (e) => reportError(new Error(e.violatedDirective)))");
+        page.onRequest(request -> {
+            if (!request.url().startsWith(url + "/") && !request.url().startsWith("data:")) {
+                faults.add("asked for " + request.url());
+            }
+        });
+    }
+
+    Tab open(String address) {
+        page.navigate(url + address);
+        return this;
+    }
+
+    Locator button(String name) {
+        return named(AriaRole.BUTTON, name);
+    }
+
+    Locator link(String name) {
+        return named(AriaRole.LINK, name);
+    }
+
+    Locator named(AriaRole role, String name) {
+        return page.getByRole(role, new Page.GetByRoleOptions().setName(name).setExact(true));
+    }
+
+    Locator composer() {
+        return named(AriaRole.TEXTBOX, "Message");
+    }
+
+    Locator replies() {
+        return page.locator(".reply bridle-markdown");
+    }
+
+    Tab say(String text) {
+        composer().fill(text);
+        composer().press("Enter");
+        return this;
+    }
+
+    void awaitRunsEnded(int count) {
+        assertThat(link("Inspect the run")).hasCount(count);
+    }
+
+    void sees(String text) {
+        assertThat(page.locator("body")).containsText(text);
+    }
+
+    String sessionId() {
+        return page.url().substring(page.url().lastIndexOf('/') + 1);
+    }
+
+    /** Checks what is on screen now with axe-core: dark at phone width, and light on a desktop. */
+    void isAccessible() {
+        assumeTrue(Files.exists(AXE), "needs npm install");
+        if (!(Boolean) page.evaluate("'axe' in window")) {
+            page.evaluate(UserFiles.text(AXE));
+        }
+        audit(ColorScheme.DARK, 375);
+        audit(ColorScheme.LIGHT, 1280);
+    }
+
+    private void audit(ColorScheme theme, int width) {
+        page.emulateMedia(new Page.EmulateMediaOptions().setColorScheme(theme));
+        page.setViewportSize(width, 800);
+        Assertions.assertThat((List<?>) page.evaluate(FINDINGS))
+                .as("%s at %s", theme, page.url())
+                .isEmpty();
+    }
+}
