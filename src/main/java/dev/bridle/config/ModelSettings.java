@@ -2,6 +2,7 @@ package dev.bridle.config;
 
 import io.smallrye.config.ConfigMapping;
 import io.smallrye.config.WithDefault;
+import io.smallrye.config.WithDefaults;
 import io.smallrye.config.WithName;
 import java.time.Duration;
 import java.util.Map;
@@ -11,6 +12,8 @@ import java.util.Optional;
 @ConfigMapping(prefix = "bridle")
 public interface ModelSettings {
 
+    /** A name with no settings gives the defaults. */
+    @WithDefaults
     Map<String, Provider> providers();
 
     /** Each alias is a fallback chain: {@code provider/model,provider/model}. */

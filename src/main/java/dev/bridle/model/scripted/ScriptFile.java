@@ -44,15 +44,23 @@ final class ScriptFile {
 
     static List<Turn> read(Path file) {
         JsonNode script = UserFiles.tree(file);
+        try {
+            return turns(script);
+        } catch (Rejected e) {
+            throw UserFiles.problem(file, e.failure().message());
+        }
+    }
+
+    static List<Turn> turns(JsonNode script) {
         if (!script.isArray() || script.isEmpty()) {
-            throw UserFiles.problem(file, "a script is a list of one or more turns");
+            throw Rejected.badInput("a script is a list of one or more turns");
         }
         List<Turn> turns = new ArrayList<>();
         for (JsonNode node : script) {
             try {
                 turns.add(node.isTextual() ? Turn.text(node.textValue()) : turn(Json.convertStrictly(node, Written.class)));
             } catch (Rejected e) {
-                throw UserFiles.problem(file, "turn " + (turns.size() + 1) + ": " + e.getMessage());
+                throw Rejected.badInput("turn " + (turns.size() + 1) + ": " + e.getMessage());
             }
         }
         return turns;

@@ -1,5 +1,6 @@
 package dev.bridle.model.scripted;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.bridle.model.Capabilities;
 import dev.bridle.model.ModelAdapter;
 import dev.bridle.model.ModelErrorCode;
@@ -47,6 +48,11 @@ public sealed class ScriptedModel implements ModelAdapter permits MockAdapter {
     /** Reads a YAML or JSON list of turns. */
     public static ScriptedModel fromFile(Path file) {
         return new ScriptedModel(ScriptFile.read(file));
+    }
+
+    /** The list of turns that a file would hold. */
+    public static ScriptedModel fromTree(JsonNode script) {
+        return new ScriptedModel(ScriptFile.turns(script));
     }
 
     /** The same script at the same place, under another {@code provider/model}. */

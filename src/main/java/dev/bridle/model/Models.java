@@ -1,0 +1,142 @@
+package dev.bridle.model;
+
+import dev.bridle.config.ModelSettings;
+import dev.bridle.model.chain.Chains;
+import dev.bridle.model.chain.Prices;
+import dev.bridle.model.chain.RetryPolicy;
+import dev.bridle.model.provider.Environment;
+import dev.bridle.model.provider.Providers;
+import dev.bridle.model.scripted.DemoModel;
+import dev.bridle.model.wire.Transport;
+import dev.bridle.schema.Rejected;
+import dev.bridle.telemetry.Metrics;
+import dev.bridle.telemetry.Secrets;
+import io.vertx.core.Vertx;
+import jakarta.inject.Inject;
+import jakarta.inject.Singleton;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.eclipse.microprofile.config.Config;
+import org.jspecify.annotations.Nullable;
+
+/** Finds a model by alias or as {@code provider/model}. What it gives retries, falls back and makes spans. */
+@Singleton
+public final class Models {
+    public static final String DEFAULT = "default";
+
+    private static final Pattern PROVIDER_AND_MODEL = Pattern.compile("[^/\\s,]+/[^\\p{Cntrl},]{1,256}");
+
+    private final Map<String, ModelAdapter> byAlias = new TreeMap<>(
+            Comparator.comparing((String alias) -> !alias.equals(DEFAULT)).thenComparing(Comparator.naturalOrder()));
+    private final Providers providers;
+    private final Chains chains;
+    private final String recoveryPolicyVersion;
+    private final boolean demo;
+
+    @Inject
+    Models(ModelSettings settings, Config config, Vertx vertx, Secrets secrets, Metrics metrics) {
+        this(settings, new Environment(name -> config.getOptionalValue(name, String.class)), vertx, secrets, metrics);
+    }
+
+    public Models(ModelSettings settings, Environment environment, Vertx vertx, Secrets secrets, Metrics metrics) {
+        RetryPolicy policy = RetryPolicy.of(settings);
+        recoveryPolicyVersion = policy.version();
+        chains = new Chains(policy, new Prices(settings.prices()), metrics, secrets);
+
+        Map<String, String> written = new TreeMap<>(settings.models());
+        environment.defaultModel().ifPresent(model -> written.putIfAbsent(DEFAULT, model));
+        Set<String> mentioned = written.values().stream()
+                .flatMap(chain -> members(chain).stream())
+                .map(member -> member.split("/", 2)[0])
+                .collect(Collectors.toSet());
+        Transport transport = Transport.open(
+                vertx,
+                positive("bridle.timeouts.model-connect", settings.connectTimeout()),
+                positive("bridle.timeouts.model-idle", settings.idleTimeout()));
+        providers = new Providers(settings, mentioned, environment, transport, secrets);
+
+        written.forEach((alias, chain) -> byAlias.put(alias, chain(alias, chain)));
+        demo = !byAlias.containsKey(DEFAULT);
+        if (demo) {
+            byAlias.put(DEFAULT, around(new DemoModel()));
+        }
+    }
+
+    /** @throws Rejected if the name is neither an alias nor a model of a configured provider */
+    public ModelAdapter resolve(@Nullable String name) {
+        ModelAdapter aliased = byAlias.get(name == null ? DEFAULT : name);
+        return aliased != null ? aliased : around(single(String.valueOf(name)));
+    }
+
+    /** Makes a chain of one from any adapter. */
+    public ModelAdapter around(ModelAdapter model) {
+        return chains.of(List.of(model));
+    }
+
+    /** The default comes first. */
+    public List<String> aliases() {
+        return List.copyOf(byAlias.keySet());
+    }
+
+    /** Whether the default is the scripted demo, for want of any other. */
+    public boolean isDemo() {
+        return demo;
+    }
+
+    public String recoveryPolicyVersion() {
+        return recoveryPolicyVersion;
+    }
+
+    private ModelAdapter chain(String alias, String written) {
+        try {
+            if (members(written).isEmpty()) {
+                throw Rejected.badInput("names no model");
+            }
+            return chains.of(members(written).stream().map(this::single).toList());
+        } catch (Rejected e) {
+            throw Rejected.badSetting("bridle.models." + alias, e.failure().message());
+        }
+    }
+
+    private ModelAdapter single(String name) {
+        if (!PROVIDER_AND_MODEL.matcher(name).matches()) {
+            throw unknown(name, "it is neither an alias nor provider/model");
+        }
+        String[] parts = name.split("/", 2);
+        return providers
+                .model(parts[0], parts[1])
+                .or(() -> Optional.of(new DemoModel()).filter(any -> name.equals(DemoModel.NAME)))
+                .orElseThrow(() -> unknown(
+                        name,
+                        providers.names().isEmpty()
+                                ? "no provider is configured"
+                                : "the configured providers are " + String.join(", ", providers.names())));
+    }
+
+    private static Rejected unknown(String name, String why) {
+        String shown = name.substring(0, Math.min(name.length(), 100));
+        return new Rejected(Rejected.Kind.BAD_INPUT, "UNKNOWN_MODEL", "There is no model '" + shown + "': " + why + ".");
+    }
+
+    private static List<String> members(String chain) {
+        return Arrays.stream(chain.split(","))
+                .map(String::strip)
+                .filter(member -> !member.isEmpty())
+                .toList();
+    }
+
+    private static Duration positive(String setting, Duration time) {
+        if (time.toMillis() < 1) {
+            throw Rejected.badSetting(setting, "must be longer than zero");
+        }
+        return time;
+    }
+}

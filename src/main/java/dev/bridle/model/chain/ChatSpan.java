@@ -1,0 +1,84 @@
+package dev.bridle.model.chain;
+
+import dev.bridle.model.ModelRequest;
+import dev.bridle.schema.Json;
+import dev.bridle.schema.Reply;
+import dev.bridle.schema.ToolSpec;
+import dev.bridle.telemetry.Secrets;
+import dev.bridle.telemetry.Spans;
+import io.opentelemetry.api.trace.Span;
+import io.opentelemetry.api.trace.SpanKind;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+
+/** The span of one attempt at a model. */
+final class ChatSpan {
+    private final Span span;
+    private final ModelRequest request;
+    private final Secrets secrets;
+    private final long startNanos = System.nanoTime();
+    private boolean sawChunk;
+
+    ChatSpan(String model, ModelRequest request, int attempt, Secrets secrets) {
+        this.request = request;
+        this.secrets = secrets;
+        int slash = model.indexOf('/');
+        String name = secrets.mask(model.substring(slash + 1));
+        span = request.parent()
+                .child(Spans.CHAT + " " + name)
+                .setSpanKind(SpanKind.CLIENT)
+                .setAttribute(Spans.OPERATION, Spans.CHAT)
+                .setAttribute(Spans.PROVIDER, model.substring(0, Math.max(0, slash)))
+                .setAttribute(Spans.REQUEST_MODEL, name)
+                .setAttribute(Spans.ATTEMPT, (long) attempt)
+                .setAttribute(
+                        Spans.TOOLS_OFFERED,
+                        request.tools().stream().map(ToolSpec::name).toList())
+                .startSpan();
+        Spans.setIfKnown(span, Spans.TEMPERATURE, request.temperature());
+        if (request.maxOutputTokens() != null) {
+            span.setAttribute(Spans.MAX_TOKENS, request.maxOutputTokens().longValue());
+        }
+        if (capturesContent()) {
+            span.setAttribute(Spans.INPUT_MESSAGES, secrets.mask(Json.write(request.messages())));
+        }
+    }
+
+    /** The request, such that the provider is told of this span. */
+    ModelRequest request() {
+        return request.under(request.parent().within(span));
+    }
+
+    Duration elapsed() {
+        return Duration.ofNanos(System.nanoTime() - startNanos);
+    }
+
+    void chunkArrived() {
+        if (!sawChunk) {
+            sawChunk = true;
+            span.setAttribute(Spans.TIME_TO_FIRST_CHUNK, elapsed().toNanos() / 1e9);
+        }
+    }
+
+    void end(Reply reply) {
+        Spans.setUsage(span, reply.usage(), reply.cost());
+        span.setAttribute(
+                Spans.FINISH_REASONS, List.of(reply.stopReason().name().toLowerCase(Locale.ROOT)));
+        if (reply.error() != null) {
+            Spans.setError(span, reply.error().code());
+        }
+        if (capturesContent()) {
+            span.setAttribute(Spans.OUTPUT_MESSAGES, secrets.mask(Json.write(reply.content())));
+        }
+        span.end();
+    }
+
+    void endCancelled() {
+        span.setAttribute(Spans.FINISH_REASONS, List.of("cancelled")).end();
+    }
+
+    private boolean capturesContent() {
+        return request.parent().capturesContent() && span.isRecording();
+    }
+}

@@ -1,0 +1,129 @@
+package dev.bridle.model.provider;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.bridle.config.ModelSettings;
+import dev.bridle.model.Capabilities;
+import dev.bridle.model.wire.Dialect;
+import dev.bridle.model.wire.Endpoint;
+import dev.bridle.schema.Json;
+import dev.bridle.schema.Rejected;
+import dev.bridle.telemetry.Secrets;
+import io.vertx.core.net.ProxyOptions;
+import io.vertx.core.net.ProxyType;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+
+/** Checks the settings of one provider that is reached over HTTP, and registers its secrets. */
+final class Endpoints {
+    private static final Pattern HEADER_NAME = Pattern.compile("[\\w!#$%&'*+.^`|~-]+");
+    private static final Pattern HEADER_VALUE = Pattern.compile("[\\x20-\\x7e]*");
+    private static final Pattern NAMES_A_SECRET = Pattern.compile("(?i)auth|key|token|secret|cookie");
+
+    private final String name;
+    private final ModelSettings.Provider settings;
+    private final Secrets secrets;
+
+    Endpoints(String name, ModelSettings.Provider settings, Secrets secrets) {
+        this.name = name;
+        this.settings = settings;
+        this.secrets = secrets;
+    }
+
+    Endpoint checked(Dialect dialect, String baseUrl, String apiKey, Capabilities capabilities) {
+        if (settings.maxOutputTokens().orElse(1) < 1) {
+            throw wrong("max-output-tokens", "must be at least 1");
+        }
+        return new Endpoint(
+                name,
+                baseUrl(baseUrl),
+                headers(dialect, apiKey),
+                extraBody(),
+                settings.proxy().map(this::proxy).orElse(null),
+                capabilities,
+                settings.thinkTags(),
+                settings.maxOutputTokens().orElse(null),
+                settings.reasoningEffort()
+                        .map(effort -> effort.strip().toLowerCase(Locale.ROOT))
+                        .orElse(null));
+    }
+
+    private URI baseUrl(String text) {
+        URI url = url("base-url", text, List.of("http", "https"));
+        if (url.getUserInfo() != null) {
+            throw wrong("base-url", "must hold no user or password: use api-key or headers");
+        }
+        return url;
+    }
+
+    private Map<String, String> headers(Dialect dialect, String apiKey) {
+        if (!HEADER_VALUE.matcher(apiKey).matches()) {
+            throw wrong("api-key", "holds a character that cannot go in a header");
+        }
+        Map<String, String> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        headers.putAll(dialect.headers(apiKey));
+        settings.headers().forEach((key, value) -> {
+            // The environment cannot spell a hyphen, and its underscores arrive as dots.
+            String header = key.replace('.', '-');
+            if (!HEADER_NAME.matcher(header).matches()
+                    || !HEADER_VALUE.matcher(value).matches()) {
+                throw wrong("headers." + key, "is not a valid HTTP header");
+            }
+            if (NAMES_A_SECRET.matcher(header).find()) {
+                secrets.add(value.replaceFirst("(?i)^(bearer|basic) ", ""));
+            }
+            headers.put(header, value.strip());
+        });
+        return headers;
+    }
+
+    private ObjectNode extraBody() {
+        try {
+            return Json.read(settings.extraBody().orElse("{}"), ObjectNode.class);
+        } catch (Rejected e) {
+            throw wrong("extra-body", "must be a JSON object: " + e.getMessage());
+        }
+    }
+
+    private ProxyOptions proxy(String text) {
+        URI url = url("proxy", text, List.of("http", "socks5"));
+        if (url.getPort() < 0) {
+            throw wrong("proxy", "needs a port");
+        }
+        ProxyOptions proxy = new ProxyOptions()
+                .setType(url.getScheme().equalsIgnoreCase("http") ? ProxyType.HTTP : ProxyType.SOCKS5)
+                .setHost(url.getHost())
+                .setPort(url.getPort());
+        Optional.ofNullable(url.getUserInfo()).map(user -> user.split(":", 2)).ifPresent(user -> {
+            String password = user.length > 1 ? user[1] : "";
+            secrets.add(password);
+            proxy.setUsername(user[0]).setPassword(password);
+        });
+        return proxy;
+    }
+
+    /** The value stays out of the message, since it may hold a password. */
+    private URI url(String setting, String text, List<String> schemes) {
+        Rejected notUrl = wrong(setting, "must be a URL that starts with " + String.join(":// or ", schemes) + "://");
+        try {
+            URI url = new URI(text.strip());
+            if (url.getHost() == null
+                    || url.getPort() > 0xFFFF
+                    || !schemes.contains(String.valueOf(url.getScheme()).toLowerCase(Locale.ROOT))) {
+                throw notUrl;
+            }
+            return url;
+        } catch (URISyntaxException e) {
+            throw notUrl;
+        }
+    }
+
+    private Rejected wrong(String setting, String problem) {
+        return Rejected.badSetting("bridle.providers." + name + "." + setting, problem);
+    }
+}

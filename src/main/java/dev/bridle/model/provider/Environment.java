@@ -1,0 +1,67 @@
+package dev.bridle.model.provider;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** The variables that vendors' SDKs read, which are enough to pick a default model. */
+public final class Environment {
+    private final Function<String, Optional<String>> variables;
+
+    public Environment(Function<String, Optional<String>> variables) {
+        this.variables = variables;
+    }
+
+    /** As {@code provider/model}. */
+    public Optional<String> defaultModel() {
+        if (first(List.of("MINI_PI_BASE_URL", "MINI_PI_API_KEY", "OPENAI_BASE_URL", "OPENAI_API_KEY"))
+                .isPresent()) {
+            return model("openai", "gpt-4o-mini");
+        }
+        if (get("ANTHROPIC_API_KEY").isPresent()) {
+            return model("anthropic", "claude-sonnet-4-5");
+        }
+        return get("GEMINI_API_KEY").flatMap(key -> model("gemini", "gemini-2.5-flash"));
+    }
+
+    Optional<String> baseUrl(Preset preset) {
+        return first(
+                switch (preset.name()) {
+                    case "openai" -> List.of("MINI_PI_BASE_URL", "OPENAI_BASE_URL");
+                    case "anthropic" -> List.of("ANTHROPIC_BASE_URL");
+                    case "gemini" -> List.of("GOOGLE_GEMINI_BASE_URL");
+                    default -> List.of();
+                });
+    }
+
+    Optional<String> apiKey(Preset preset) {
+        return first(keyVariables(preset));
+    }
+
+    /** Every key, in use or not, since all are to be masked. */
+    Stream<String> apiKeys() {
+        return Preset.ALL.stream().flatMap(preset -> keyVariables(preset).stream()).flatMap(name -> get(name).stream());
+    }
+
+    private static List<String> keyVariables(Preset preset) {
+        if (preset.keyVariable().isEmpty()) {
+            return List.of();
+        }
+        return preset.name().equals("openai")
+                ? List.of("MINI_PI_API_KEY", preset.keyVariable())
+                : List.of(preset.keyVariable());
+    }
+
+    private Optional<String> model(String provider, String usual) {
+        return Optional.of(provider + "/" + get("MINI_PI_MODEL").orElse(usual));
+    }
+
+    private Optional<String> first(List<String> names) {
+        return names.stream().flatMap(name -> get(name).stream()).findFirst();
+    }
+
+    private Optional<String> get(String name) {
+        return variables.apply(name).map(String::strip).filter(value -> !value.isEmpty());
+    }
+}

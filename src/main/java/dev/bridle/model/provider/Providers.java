@@ -1,0 +1,113 @@
+package dev.bridle.model.provider;
+
+import dev.bridle.config.ModelSettings;
+import dev.bridle.config.UserPaths;
+import dev.bridle.model.Capabilities;
+import dev.bridle.model.ModelAdapter;
+import dev.bridle.model.openai.ChatDialect;
+import dev.bridle.model.scripted.ScriptedModel;
+import dev.bridle.model.wire.Dialect;
+import dev.bridle.model.wire.Endpoint;
+import dev.bridle.model.wire.HttpModel;
+import dev.bridle.model.wire.Transport;
+import dev.bridle.schema.Rejected;
+import dev.bridle.telemetry.Secrets;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Function;
+
+/** The providers that may be contacted: those with settings, and the presets that the settings' models name. */
+public final class Providers {
+    private static final String SCRIPTED = "scripted";
+    private static final Map<String, Dialect> DIALECTS = Map.of("openai-chat", new ChatDialect());
+
+    private final Map<String, Function<String, ModelAdapter>> byName = new TreeMap<>();
+    private final ModelSettings settings;
+    private final Environment environment;
+    private final Transport transport;
+    private final Secrets secrets;
+
+    /** {@code mentioned} are the providers' names in the settings' chains. */
+    public Providers(
+            ModelSettings settings,
+            Set<String> mentioned,
+            Environment environment,
+            Transport transport,
+            Secrets secrets) {
+        this.settings = settings;
+        this.environment = environment;
+        this.transport = transport;
+        this.secrets = secrets;
+        environment.apiKeys().forEach(secrets::add);
+        settings.providers().values().forEach(provider -> provider.apiKey().ifPresent(secrets::add));
+        Set<String> names = new TreeSet<>(settings.providers().keySet());
+        mentioned.stream().filter(name -> Preset.named(name).isPresent()).forEach(names::add);
+        names.forEach(name -> byName.put(name, open(name)));
+    }
+
+    public Set<String> names() {
+        return byName.keySet();
+    }
+
+    public Optional<ModelAdapter> model(String provider, String model) {
+        return Optional.ofNullable(byName.get(provider)).map(models -> models.apply(model));
+    }
+
+    private Function<String, ModelAdapter> open(String name) {
+        // For a name with no settings, the mapping gives the defaults.
+        ModelSettings.Provider own = Objects.requireNonNull(settings.providers().get(name));
+        Optional<Preset> preset = Preset.named(name);
+        String dialectName = own.dialect()
+                .map(dialect -> dialect.strip().toLowerCase(Locale.ROOT))
+                .or(() -> preset.map(Preset::dialect))
+                .orElse("");
+        Capabilities capabilities = capabilities(name, own);
+        if (dialectName.equals(SCRIPTED)) {
+            ScriptedModel script = script(name, own);
+            return model -> script.as(name + "/" + model, capabilities);
+        }
+        Dialect dialect = DIALECTS.get(dialectName);
+        if (dialect == null) {
+            throw Rejected.badSetting(
+                    "bridle.providers." + name + ".dialect",
+                    (dialectName.isEmpty() ? "is missing" : "'" + dialectName + "' is unknown") + "; use "
+                            + String.join(", ", new TreeSet<>(DIALECTS.keySet())) + " or " + SCRIPTED);
+        }
+        String baseUrl = own.baseUrl()
+                .or(() -> preset.flatMap(environment::baseUrl))
+                .orElseGet(() -> preset.orElseGet(() -> Preset.ownerOf(dialectName)).baseUrl());
+        // A vendor's key in the environment is not sent to an address that the settings chose.
+        String apiKey = own.apiKey()
+                .or(() -> preset.filter(any -> own.baseUrl().isEmpty()).flatMap(environment::apiKey))
+                .orElse("");
+        Endpoint endpoint = new Endpoints(name, own, secrets).checked(dialect, baseUrl, apiKey.strip(), capabilities);
+        return model -> new HttpModel(transport, endpoint, dialect, model);
+    }
+
+    private Capabilities capabilities(String name, ModelSettings.Provider own) {
+        int window = own.windowTokens().orElse(settings.windowTokens());
+        if (window < 1) {
+            throw Rejected.badSetting(
+                    own.windowTokens().isPresent()
+                            ? "bridle.providers." + name + ".window-tokens"
+                            : "bridle.context.window-tokens",
+                    "must be above zero");
+        }
+        return new Capabilities(own.streaming(), own.nativeTools(), own.images(), window);
+    }
+
+    private static ScriptedModel script(String name, ModelSettings.Provider own) {
+        String setting = "bridle.providers." + name + ".script";
+        String file = own.script().orElseThrow(() -> Rejected.badSetting(setting, "is missing"));
+        try {
+            return ScriptedModel.fromFile(UserPaths.resolve(file));
+        } catch (Rejected e) {
+            throw Rejected.badSetting(setting, e.failure().message());
+        }
+    }
+}
