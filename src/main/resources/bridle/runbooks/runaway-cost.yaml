@@ -17,7 +17,7 @@ firstChecks:
     fact: findings
 mitigation:
   - action: Cancel the runs that are still going.
-    how: [GET /v1/runs?live=true, "POST /v1/runs/{{runId}}/cancel"]
+    how: ["GET /v1/runs?live=true", "POST /v1/runs/{{runId}}/cancel"]
   - action: Bound each run.
     how: [bridle.limits.max-turns=15, bridle.limits.run-tokens=200000, bridle.limits.run-cost=1]
   - action: Bound each user's day.

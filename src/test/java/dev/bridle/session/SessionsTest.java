@@ -142,8 +142,8 @@ class SessionsTest extends Cluster {
 
         until(() -> tools.stopped.contains("a"));
         for (String table : List.of("sessions", "events", "runs", "texts")) {
-            assertThat(await(server.database.read(sql -> sql.list("SELECT 1 FROM " + table, row -> true))))
-                    .isEmpty();
+            List<Boolean> rows = await(server.database.read(sql -> sql.list("SELECT 1 FROM " + table, row -> true)));
+            assertThat(rows).isEmpty();
         }
     }
 }

@@ -21,14 +21,12 @@ import org.jspecify.annotations.Nullable;
 @Dependent
 public final class LocalHost implements SessionHost {
     private final Sessions sessions;
-    private final Node node;
     private final Models models;
     private final Path folder;
     private final Screen remarks = Screen.onStderr();
 
     LocalHost(Sessions sessions, Node node, Models models, ToolSettings settings) {
         this.sessions = sessions;
-        this.node = node;
         this.models = models;
         this.folder = UserPaths.resolve(settings.workspace());
         node.startTerminal();
@@ -51,7 +49,7 @@ public final class LocalHost implements SessionHost {
         if (session.workspace() != null && !isOfThisFolder(session)) {
             remarks.note("This session works in " + session.workspace() + ".");
         }
-        node.adopt(sessionId).await().indefinitely();
+        sessions.resume(Caller.LOCAL, sessionId).await().indefinitely();
     }
 
     @Override

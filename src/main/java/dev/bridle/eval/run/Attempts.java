@@ -17,6 +17,7 @@ import dev.bridle.schema.Ids;
 import dev.bridle.schema.Rejected;
 import dev.bridle.schema.ToolSpec;
 import dev.bridle.session.Archives;
+import dev.bridle.session.NewSession;
 import dev.bridle.tool.Decision;
 import dev.bridle.tool.Workspace;
 import io.smallrye.mutiny.Uni;
@@ -39,7 +40,13 @@ final class Attempts {
     private final Examiner examiner;
     private final Duration timeout;
 
-    Attempts(Outfitter outfitter, OfflineRunner runner, Memories memories, Archives archives, Examiner examiner, EvalSettings settings) {
+    Attempts(
+            Outfitter outfitter,
+            OfflineRunner runner,
+            Memories memories,
+            Archives archives,
+            Examiner examiner,
+            EvalSettings settings) {
         this.outfitter = outfitter;
         this.runner = runner;
         this.memories = memories;
@@ -56,15 +63,18 @@ final class Attempts {
         return Uni.createFrom().deferred(() -> {
             Scratch scratch = new Scratch();
             String user = Ids.random("eval");
-            return onWorker(() -> new Sitting(trial, new Workspace(user, scratch.fill(trial.workspace()), trial.notes())))
+            return onWorker(() ->
+                            new Sitting(trial, new Workspace(user, scratch.fill(trial.workspace()), trial.notes())))
                     .chain(sitting -> sitting.play().chain(() -> sitting.judge(owner)))
                     .ifNoItem()
                     .after(timeout)
                     .recoverWithItem(() -> Attempt.withoutRun(Miss.Type.TIMEOUT.miss(
                             "an end within " + timeout.toSeconds() + " s (bridle.evals.timeout)", "none")))
                     .onFailure()
-                    .recoverWithItem(problem -> Attempt.withoutRun(Miss.Type.RUN_ERROR.miss("a run", String.valueOf(problem.getMessage()))))
-                    .eventually(() -> onWorker(() -> scratch).invoke(Scratch::delete).chain(() -> memories.forgetAll(user)));
+                    .recoverWithItem(problem ->
+                            Attempt.withoutRun(Miss.Type.RUN_ERROR.miss("a run", String.valueOf(problem.getMessage()))))
+                    .eventually(() ->
+                            onWorker(() -> scratch).invoke(Scratch::delete).chain(() -> memories.forgetAll(user)));
         });
     }
 
@@ -103,15 +113,22 @@ final class Attempts {
 
         Uni<Attempt> judge(String owner) {
             RunFacts run = RunFacts.of(events);
-            return archives.keep(sessionId, owner, "Eval: " + evalCase.id(), trial.agent(), workspace.root(), new Transcript(events, texts))
+            return archives.keep(
+                            sessionId,
+                            owner,
+                            new NewSession(trial.agent(), null, null, "Eval: " + evalCase.id(), workspace.root()),
+                            new Transcript(events, texts))
                     .chain(() -> examiner.misses(trial, run, workspace.root()))
-                    .map(misses -> Attempt.of(sessionId, run, misses, Examiner.warnings(trial, offered), trial.versions()));
+                    .map(misses ->
+                            Attempt.of(sessionId, run, misses, Examiner.warnings(trial, offered), trial.versions()));
         }
 
         private Uni<Transcript> ask(String prompt) {
-            return outfitter.prepareWith(sessionId, trial.agent(), model, null, workspace)
+            return outfitter
+                    .prepareWith(sessionId, trial.agent(), model, null, workspace)
                     .invoke(kit -> offered = kit.toolbox().specs())
-                    .chain(kit -> runner.run(sessionId, List.copyOf(events), kit, Command.Prompt.of(prompt), this::answer))
+                    .chain(kit ->
+                            runner.run(sessionId, List.copyOf(events), kit, Command.Prompt.of(prompt), this::answer))
                     .invoke(transcript -> {
                         events.addAll(transcript.events());
                         texts.putAll(transcript.texts());
