@@ -34,7 +34,11 @@ import org.jspecify.annotations.Nullable;
 /** Suites and eval runs, for admins. */
 @Path("/v1/evals")
 public final class EvalsResource {
-    public record Start(@Nullable String suite, @Nullable String model, @Nullable String agent, @Nullable Integer repeat) {}
+    public record Start(
+            @Nullable String suite,
+            @Nullable String model,
+            @Nullable String agent,
+            @Nullable Integer repeat) {}
 
     public record Started(String evalRunId) {}
 
@@ -67,13 +71,17 @@ public final class EvalsResource {
         if (start.suite() == null) {
             throw Rejected.badInput("'suite' is missing");
         }
-        return background.start(start.suite(), new EvalOptions(start.model(), start.agent(), start.repeat()), user).map(Started::new);
+        return background
+                .start(start.suite(), new EvalOptions(start.model(), start.agent(), start.repeat()), user)
+                .map(Started::new);
     }
 
     @GET
-    public Uni<EvalRuns> list(@QueryParam("suite") @Nullable String suite, @QueryParam("limit") @DefaultValue("50") int limit) {
+    public Uni<EvalRuns> list(
+            @QueryParam("suite") @Nullable String suite, @QueryParam("limit") @DefaultValue("50") int limit) {
         Callers.admin(identity);
-        return store.list(suite == null || suite.isEmpty() ? null : suite, limit).map(EvalRuns::new);
+        return store.list(suite == null || suite.isEmpty() ? null : suite, limit)
+                .map(EvalRuns::new);
     }
 
     @GET

@@ -32,7 +32,8 @@ enum Format {
         return Arrays.stream(offered)
                 .filter(format -> format.name().equalsIgnoreCase(name))
                 .findFirst()
-                .orElseThrow(() -> Rejected.badInput("format must be one of " + Arrays.toString(offered).toLowerCase(Locale.ROOT)));
+                .orElseThrow(() -> Rejected.badInput(
+                        "format must be one of " + Arrays.toString(offered).toLowerCase(Locale.ROOT)));
     }
 
     Response.ResponseBuilder answer(String body) {

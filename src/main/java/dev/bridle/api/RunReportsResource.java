@@ -1,5 +1,6 @@
 package dev.bridle.api;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.bridle.api.auth.Callers;
 import dev.bridle.eval.draft.CaseDraft;
 import dev.bridle.eval.draft.CaseDrafts;
@@ -7,7 +8,6 @@ import dev.bridle.eval.draft.CaseRequest;
 import dev.bridle.eval.replay.Recordings;
 import dev.bridle.eval.report.Reports;
 import dev.bridle.schema.Json;
-import com.fasterxml.jackson.databind.JsonNode;
 import io.quarkus.security.identity.SecurityIdentity;
 import io.smallrye.mutiny.Uni;
 import jakarta.ws.rs.GET;
@@ -46,16 +46,21 @@ public final class RunReportsResource {
             @HeaderParam(HttpHeaders.ACCEPT) @Nullable String accept) {
         Format format = Format.choose(name, accept, Format.JSON, Format.MARKDOWN);
         return reports.of(Callers.of(identity), id)
-                .map(report -> format.answer(format == Format.MARKDOWN ? report.toMarkdown() : Json.write(report)).build());
+                .map(report -> format.answer(format == Format.MARKDOWN ? report.toMarkdown() : Json.write(report))
+                        .build());
     }
 
     @GET
     @Path("{id}/recording")
     public Uni<Response> recording(@PathParam("id") String id) {
-        return recordings.of(Callers.of(identity), id).map(recording -> Format.JSON
-                .answer(Json.write(recording))
-                .header(HttpHeaders.CONTENT_DISPOSITION, "attachment; filename=\"" + recording.run().runId() + ".json\"")
-                .build());
+        return recordings
+                .of(Callers.of(identity), id)
+                .map(recording -> Format.JSON
+                        .answer(Json.write(recording))
+                        .header(
+                                HttpHeaders.CONTENT_DISPOSITION,
+                                "attachment; filename=\"" + recording.run().runId() + ".json\"")
+                        .build());
     }
 
     @POST

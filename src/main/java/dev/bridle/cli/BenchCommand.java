@@ -64,7 +64,10 @@ final class BenchCommand implements Callable<Integer> {
     @Option(names = "--agent", paramLabel = "NAME", description = "The agent to measure.")
     String agent = AgentProfile.DEFAULT;
 
-    @Option(names = "--model", paramLabel = "MODEL", description = "An alias or provider/model, in place of the agent's.")
+    @Option(
+            names = "--model",
+            paramLabel = "MODEL",
+            description = "An alias or provider/model, in place of the agent's.")
     @Nullable
     String model;
 
@@ -105,7 +108,8 @@ final class BenchCommand implements Callable<Integer> {
             return 0;
         }
         BenchRun run = new BenchRun(benchmark, tasks.slice(groups, limit), System.err::println);
-        Contestant contestant = contestants.get().of(agent, model, new Contestant.Sampling(temperature, maxOutputTokens));
+        Contestant contestant =
+                contestants.get().of(agent, model, new Contestant.Sampling(temperature, maxOutputTokens));
         System.err.println("Measuring " + contestant.name());
         Scoreboard scores =
                 run.run(contestant, Objects.requireNonNullElse(out, Path.of(name + "-answers.jsonl")), parallel);

@@ -18,7 +18,23 @@ import picocli.CommandLine.ScopeType;
         scope = ScopeType.INHERIT,
         sortOptions = false,
         usageHelpWidth = 100,
-        subcommands = {ServeCommand.class, HelpCommand.class},
+        subcommands = {
+            ServeCommand.class,
+            ChatCommand.class,
+            RunCommand.class,
+            ReportCommand.class,
+            RecordingCommand.class,
+            ReplayCommand.class,
+            CaseCommand.class,
+            EvalCommand.class,
+            CompareCommand.class,
+            RunbookCommand.class,
+            BenchCommand.class,
+            PromptsCommand.class,
+            NotesCommand.class,
+            MemoryCommand.class,
+            HelpCommand.class
+        },
         exitCodeListHeading = "%nExit codes:%n",
         exitCodeList = {"0:All held.", "1:Something failed.", "2:Bad usage, input or setting."})
 final class BridleCommand {

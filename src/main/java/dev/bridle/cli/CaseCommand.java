@@ -29,15 +29,24 @@ final class CaseCommand implements Callable<Integer> {
     @Nullable
     String category;
 
-    @Option(names = "--expect", paramLabel = "YAML", description = "The case's 'expected', such as 'requiredCitations: [plan.md]'. Without it, it is drafted from what went wrong.")
+    @Option(
+            names = "--expect",
+            paramLabel = "YAML",
+            description =
+                    "The case's 'expected', such as 'requiredCitations: [plan.md]'. Without it, it is drafted from what went wrong.")
     @Nullable
     String expected;
 
-    @Option(names = "--fixture", paramLabel = "FOLDER", description = "The case's fixture, relative to where the case is saved.")
+    @Option(
+            names = "--fixture",
+            paramLabel = "FOLDER",
+            description = "The case's fixture, relative to where the case is saved.")
     @Nullable
     String fixture;
 
-    @Option(names = "--keep-replies", description = "Script the model with the run's replies, so that the case needs no provider.")
+    @Option(
+            names = "--keep-replies",
+            description = "Script the model with the run's replies, so that the case needs no provider.")
     boolean keepReplies;
 
     private final Provider<Recordings> recordings;
@@ -48,14 +57,26 @@ final class CaseCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        Recording recording = run.recording().orElseGet(() -> recordings.get().of(Caller.LOCAL, run.id).await().indefinitely());
+        Recording recording = run.recording()
+                .orElseGet(
+                        () -> recordings.get().of(Caller.LOCAL, run.id).await().indefinitely());
         CaseDraft draft = CaseDraft.of(
-                recording, new CaseRequest(id, category, fixture, expected == null ? null : StrictYaml.read(expected), null, keepReplies, false));
+                recording,
+                new CaseRequest(
+                        id,
+                        category,
+                        fixture,
+                        expected == null ? null : StrictYaml.read(expected),
+                        null,
+                        keepReplies,
+                        false));
         System.out.print(draft.yaml());
         if (draft.failures().isEmpty()) {
             System.err.println("warning: the run's events meet this case, so it may not catch the fault; see --expect");
         }
-        draft.failures().forEach(miss -> System.err.println("The run fails this case: " + Excerpt.line(miss.describe(), LINE_LENGTH)));
+        draft.failures()
+                .forEach(miss ->
+                        System.err.println("The run fails this case: " + Excerpt.line(miss.describe(), LINE_LENGTH)));
         return 0;
     }
 }

@@ -13,13 +13,16 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "compare", description = "Compare two eval runs: what newly fails, and what changed. It fails if a case newly fails.")
+@Command(
+        name = "compare",
+        description = "Compare two eval runs: what newly fails, and what changed. It fails if a case newly fails.")
 final class CompareCommand implements Callable<Integer> {
 
     @Parameters(
             arity = "0..2",
             paramLabel = "EVAL_RUN",
-            description = "The ids of the base and the head. With one, the head is its suite's newest run; with none, the newest run is held against the one before it.")
+            description =
+                    "The ids of the base and the head. With one, the head is its suite's newest run; with none, the newest run is held against the one before it.")
     List<String> ids = new ArrayList<>();
 
     @Option(names = "--json", description = "Print JSON in place of Markdown.")
@@ -41,9 +44,14 @@ final class CompareCommand implements Callable<Integer> {
 
     private List<String> newestPair() {
         String suite = ids.isEmpty()
-                ? store.list(null, 1).await().indefinitely().stream().findFirst().orElseThrow(() -> Rejected.notFound("eval run")).suite()
+                ? store.list(null, 1).await().indefinitely().stream()
+                        .findFirst()
+                        .orElseThrow(() -> Rejected.notFound("eval run"))
+                        .suite()
                 : store.get(ids.get(0)).await().indefinitely().summary().suite();
-        List<String> newest = store.list(suite, 2).await().indefinitely().stream().map(EvalSummary::evalRunId).toList();
+        List<String> newest = store.list(suite, 2).await().indefinitely().stream()
+                .map(EvalSummary::evalRunId)
+                .toList();
         if (newest.size() < 2) {
             throw Rejected.notFound("second eval run of " + suite);
         }

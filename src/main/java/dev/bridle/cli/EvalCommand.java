@@ -29,7 +29,10 @@ import picocli.CommandLine.Parameters;
 final class EvalCommand implements Callable<Integer> {
     private static final int LINE_LENGTH = 400;
 
-    @Parameters(arity = "1..*", paramLabel = "FILE", description = "Cases in YAML, JSON or JSON Lines, or a folder of them.")
+    @Parameters(
+            arity = "1..*",
+            paramLabel = "FILE",
+            description = "Cases in YAML, JSON or JSON Lines, or a folder of them.")
     List<Path> files = new ArrayList<>();
 
     @Option(names = "--json", description = "Print the results as JSON.")
@@ -43,7 +46,10 @@ final class EvalCommand implements Callable<Integer> {
     @Nullable
     Path markdown;
 
-    @Option(names = "--model", paramLabel = "MODEL", description = "Ask this model, in place of the agents' models and the cases' scripts.")
+    @Option(
+            names = "--model",
+            paramLabel = "MODEL",
+            description = "Ask this model, in place of the agents' models and the cases' scripts.")
     @Nullable
     String model;
 
@@ -67,7 +73,12 @@ final class EvalCommand implements Callable<Integer> {
         EvalOptions options = new EvalOptions(model, agent, repeat);
         AtomicInteger done = new AtomicInteger();
         EvalRun run = runner.get()
-                .begin(suite, options, Workspace.LOCAL_USER, result -> showProgress(result, done.incrementAndGet(), suite.entries().size()))
+                .begin(
+                        suite,
+                        options,
+                        Workspace.LOCAL_USER,
+                        result -> showProgress(
+                                result, done.incrementAndGet(), suite.entries().size()))
                 .chain(EvalRunner.Begun::finish)
                 .await()
                 .indefinitely();
@@ -95,18 +106,23 @@ final class EvalCommand implements Callable<Integer> {
             if (!result.passed()) {
                 Attempt attempt = result.telling();
                 System.out.println("FAIL " + titleOf(result));
-                attempt.failures().forEach(miss -> System.out.println("  " + Excerpt.line(miss.describe(), LINE_LENGTH)));
+                attempt.failures()
+                        .forEach(miss -> System.out.println("  " + Excerpt.line(miss.describe(), LINE_LENGTH)));
                 if (attempt.runId() != null) {
                     System.out.println("  see: bridle report " + attempt.runId());
                 }
             }
         }
-        System.out.println(run.summary().passed() + " of " + run.summary().total() + " passed (" + run.summary().evalRunId() + ")");
+        System.out.println(run.summary().passed() + " of " + run.summary().total() + " passed ("
+                + run.summary().evalRunId() + ")");
     }
 
     private static String titleOf(CaseResult result) {
         List<Attempt> attempts = result.attempts();
-        String rate = attempts.size() == 1 ? "" : " (" + attempts.stream().filter(Attempt::passed).count() + " of " + attempts.size() + " attempts passed)";
+        String rate = attempts.size() == 1
+                ? ""
+                : " (" + attempts.stream().filter(Attempt::passed).count() + " of " + attempts.size()
+                        + " attempts passed)";
         return Excerpt.line(result.caseId(), LINE_LENGTH) + rate;
     }
 

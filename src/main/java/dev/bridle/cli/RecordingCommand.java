@@ -21,7 +21,8 @@ final class RecordingCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        System.out.println(Json.tree(recordings.of(Caller.LOCAL, runId).await().indefinitely()).toPrettyString());
+        System.out.println(Json.tree(recordings.of(Caller.LOCAL, runId).await().indefinitely())
+                .toPrettyString());
         return 0;
     }
 }

@@ -18,7 +18,9 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "replay", description = "Play recordings through today's loop, prompt and policy, with no provider and no effects.")
+@Command(
+        name = "replay",
+        description = "Play recordings through today's loop, prompt and policy, with no provider and no effects.")
 final class ReplayCommand implements Callable<Integer> {
     private static final int LINE_LENGTH = 600;
 
@@ -28,7 +30,10 @@ final class ReplayCommand implements Callable<Integer> {
     @Option(names = "--json", description = "Print a line of JSON for each recording.")
     boolean json;
 
-    @Option(names = "--live-model", paramLabel = "MODEL", description = "Ask this model, such as 'default', and keep the recorded tool results.")
+    @Option(
+            names = "--live-model",
+            paramLabel = "MODEL",
+            description = "Ask this model, such as 'default', and keep the recorded tool results.")
     @Nullable
     String liveModel;
 
@@ -47,7 +52,9 @@ final class ReplayCommand implements Callable<Integer> {
         boolean allIdentical = true;
         for (int i = 0; i < files.size(); i++) {
             Recording recording = recordings.get(i);
-            ReplayResult result = UserFiles.naming(files.get(i), () -> replayer.get().replay(recording, live).await().indefinitely());
+            ReplayResult result = UserFiles.naming(
+                    files.get(i),
+                    () -> replayer.get().replay(recording, live).await().indefinitely());
             if (json) {
                 System.out.println(Json.write(result));
             } else {

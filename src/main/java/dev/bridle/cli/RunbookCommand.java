@@ -63,8 +63,13 @@ final class RunbookCommand implements Callable<Integer> {
         if (name == null) {
             System.out.println(json ? Json.write(runbooks.all()) : listing());
         } else if (applies) {
-            Diagnosis diagnosis = diagnoses.get().apply(Caller.LOCAL, runbooks.get(name), incident).await().indefinitely();
-            System.out.println(json ? Json.write(diagnosis) : diagnosis.toMarkdown().stripTrailing());
+            Diagnosis diagnosis = diagnoses
+                    .get()
+                    .apply(Caller.LOCAL, runbooks.get(name), incident)
+                    .await()
+                    .indefinitely();
+            System.out.println(
+                    json ? Json.write(diagnosis) : diagnosis.toMarkdown().stripTrailing());
         } else {
             Runbook runbook = runbooks.get(name);
             System.out.println(json ? Json.write(runbook) : Yaml.write(runbook).stripTrailing());

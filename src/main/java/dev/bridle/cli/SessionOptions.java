@@ -12,26 +12,43 @@ import picocli.CommandLine.Option;
 /** The options with which {@code chat} and {@code run} choose their session. */
 final class SessionOptions {
 
-    @Option(names = {"-m", "--model"}, paramLabel = "MODEL", description = "An alias, or provider/model.")
+    @Option(
+            names = {"-m", "--model"},
+            paramLabel = "MODEL",
+            description = "An alias, or provider/model.")
     @Nullable
     String model;
 
-    @Option(names = {"-a", "--agent"}, paramLabel = "NAME", description = "A configured agent.")
+    @Option(
+            names = {"-a", "--agent"},
+            paramLabel = "NAME",
+            description = "A configured agent.")
     @Nullable
     String agent;
 
-    @Option(names = "--max-turns", paramLabel = "N", description = "Fewer model calls in a run than the settings allow.")
+    @Option(
+            names = "--max-turns",
+            paramLabel = "N",
+            description = "Fewer model calls in a run than the settings allow.")
     @Nullable
     Integer maxTurns;
 
-    @Option(names = {"-r", "--resume"}, paramLabel = "ID", description = "Go on with this session.")
+    @Option(
+            names = {"-r", "--resume"},
+            paramLabel = "ID",
+            description = "Go on with this session.")
     @Nullable
     String resumeId;
 
-    @Option(names = {"-c", "--continue"}, description = "Go on with the newest session of this folder, or of the server.")
+    @Option(
+            names = {"-c", "--continue"},
+            description = "Go on with the newest session of this folder, or of the server.")
     boolean resumeNewest;
 
-    @Option(names = "--server", paramLabel = "URL", description = "Work in a running server, with its settings and workspace.")
+    @Option(
+            names = "--server",
+            paramLabel = "URL",
+            description = "Work in a running server, with its settings and workspace.")
     @Nullable
     String server;
 

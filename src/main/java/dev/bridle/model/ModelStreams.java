@@ -63,15 +63,19 @@ public final class ModelStreams {
                 }
             });
             if (!ended.get()) {
-                Cancellable call = model.stream(request).subscribe().with(event -> {
-                    synchronized (partial) {
-                        if (!ended.get()) {
-                            ended.set(event instanceof ModelEvent.Terminal);
-                            partial.add(event);
-                            out.emit(event);
-                        }
-                    }
-                }, out::complete);
+                Cancellable call = model.stream(request)
+                        .subscribe()
+                        .with(
+                                event -> {
+                                    synchronized (partial) {
+                                        if (!ended.get()) {
+                                            ended.set(event instanceof ModelEvent.Terminal);
+                                            partial.add(event);
+                                            out.emit(event);
+                                        }
+                                    }
+                                },
+                                out::complete);
                 out.onTermination(call::cancel);
             }
         });

@@ -123,7 +123,8 @@ public final class Models {
 
     private static Rejected unknown(String name, String why) {
         String shown = name.substring(0, Math.min(name.length(), 100));
-        return new Rejected(Rejected.Kind.BAD_INPUT, "UNKNOWN_MODEL", "There is no model '" + shown + "': " + why + ".");
+        return new Rejected(
+                Rejected.Kind.BAD_INPUT, "UNKNOWN_MODEL", "There is no model '" + shown + "': " + why + ".");
     }
 
     private static List<String> members(String chain) {

@@ -221,7 +221,8 @@ public class ReplyBuilder {
         final Kind kind;
         final StringBuilder text = new StringBuilder();
 
-        @Nullable JsonNode opaque;
+        @Nullable
+        JsonNode opaque;
 
         Block.@Nullable ToolCall call;
 

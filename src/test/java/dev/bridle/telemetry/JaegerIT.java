@@ -53,30 +53,45 @@ class JaegerIT {
         try (FakeProvider provider = new FakeProvider();
                 BridleProcess bridle = new BridleProcess()) {
             ApiClient jaeger = startJaeger(bridle, protocol);
-            Path notes = bridle.write("../notes/tides.md", "High tide is at noon.").getParent();
-            ApiClient client = bridle.with(provider).set("bridle.notes.dir", notes).start().client();
+            Path notes =
+                    bridle.write("../notes/tides.md", "High tide is at noon.").getParent();
+            ApiClient client =
+                    bridle.with(provider).set("bridle.notes.dir", notes).start().client();
             String model =
                     provider.model(call("search_notes", Map.of("query", "high tide")), say("At noon (tides.md)."));
             String runId;
             try (SessionSocket session = client.open(model)) {
                 client.withHeader("traceparent", "00-" + CALLERS_TRACE + "-" + CALLERS_SPAN + "-01")
-                        .post("/v1/sessions/" + session.id() + "/commands", Map.of("type", "prompt", "text", "When is high tide?"))
+                        .post(
+                                "/v1/sessions/" + session.id() + "/commands",
+                                Map.of("type", "prompt", "text", "When is high tide?"))
                         .expect(202);
                 runId = session.next("run_end").path("runId").asText();
             }
 
             List<JsonNode> spans = await().atMost(BridleProcess.PATIENCE)
-                    .until(() -> spansOf(jaeger, runId), found -> !named("invoke_agent", found).isEmpty());
+                    .until(
+                            () -> spansOf(jaeger, runId),
+                            found -> !named("invoke_agent", found).isEmpty());
 
             JsonNode root = named("invoke_agent default", spans).get(0);
             assertThat(root.path("traceID").asText()).isEqualTo(CALLERS_TRACE);
             assertThat(tag(root, "gen_ai.usage.input_tokens")).isEqualTo("20");
             assertThat(tag(root, "bridle.stop_reason")).isEqualTo("final_answer");
-            assertThat(spans.stream().filter(span -> parentOf(span).equals(root.path("spanID").asText())))
+            assertThat(spans.stream()
+                            .filter(span ->
+                                    parentOf(span).equals(root.path("spanID").asText())))
                     .extracting(span -> span.path("operationName").asText().split(" ", 2)[0])
                     .containsExactlyInAnyOrder(
-                            "context_built", "chat", "permission_decision", "execute_tool", "retrieval", "chat", "final_answer");
-            assertThat(tag(named("retrieval", spans).get(0), "bridle.retrieval.passages")).contains("tides.md");
+                            "context_built",
+                            "chat",
+                            "permission_decision",
+                            "execute_tool",
+                            "retrieval",
+                            "chat",
+                            "final_answer");
+            assertThat(tag(named("retrieval", spans).get(0), "bridle.retrieval.passages"))
+                    .contains("tides.md");
             assertThat(spans.toString()).doesNotContain("high tide", "noon", FakeProvider.API_KEY);
         }
     }
@@ -86,9 +101,10 @@ class JaegerIT {
         int query = BridleProcess.freePort();
         int otlp = BridleProcess.freePort();
         String receiver = protocol.equals("grpc") ? "grpc" : "http";
-        Path configuration =
-                bridle.write("../jaeger.yaml", CONFIGURATION.formatted(query, BridleProcess.freePort(), receiver, otlp));
-        ProcessBuilder jaeger = new ProcessBuilder(System.getenv("JAEGER_EXECUTABLE"), "--config", configuration.toString())
+        Path configuration = bridle.write(
+                "../jaeger.yaml", CONFIGURATION.formatted(query, BridleProcess.freePort(), receiver, otlp));
+        ProcessBuilder jaeger = new ProcessBuilder(
+                        System.getenv("JAEGER_EXECUTABLE"), "--config", configuration.toString())
                 .redirectErrorStream(true)
                 .redirectOutput(Path.of("target", "jaeger.log").toFile());
         jaeger.environment().clear();
@@ -98,18 +114,23 @@ class JaegerIT {
                 .env("OTEL_EXPORTER_OTLP_PROTOCOL", protocol)
                 .env("OTEL_BSP_SCHEDULE_DELAY", 100);
         ApiClient api = new ApiClient("http://127.0.0.1:" + query, Map.of());
-        await().atMost(BridleProcess.PATIENCE).ignoreExceptions().until(() -> api.get("/api/services").status() == 200);
+        await().atMost(BridleProcess.PATIENCE)
+                .ignoreExceptions()
+                .until(() -> api.get("/api/services").status() == 200);
         return api;
     }
 
     /** Searches by the run's id, as an operator does. */
     private static List<JsonNode> spansOf(ApiClient jaeger, String runId) {
-        JsonNode found = jaeger.get("/api/traces?service=bridle&tag=bridle.run.id:" + runId).json();
+        JsonNode found = jaeger.get("/api/traces?service=bridle&tag=bridle.run.id:" + runId)
+                .json();
         return found.at("/data/0/spans").valueStream().toList();
     }
 
     private static List<JsonNode> named(String start, List<JsonNode> spans) {
-        return spans.stream().filter(span -> span.path("operationName").asText().startsWith(start)).toList();
+        return spans.stream()
+                .filter(span -> span.path("operationName").asText().startsWith(start))
+                .toList();
     }
 
     private static String parentOf(JsonNode span) {

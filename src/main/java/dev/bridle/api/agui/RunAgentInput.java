@@ -50,7 +50,10 @@ public record RunAgentInput(
         }
     }
 
-    record Choices(@Nullable String agent, @Nullable String model, @Nullable Integer maxTurns) {}
+    record Choices(
+            @Nullable String agent,
+            @Nullable String model,
+            @Nullable Integer maxTurns) {}
 
     public RunAgentInput {
         if (threadId == null || threadId.isBlank() || runId == null || messages == null) {

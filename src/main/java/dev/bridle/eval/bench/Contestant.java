@@ -15,10 +15,7 @@ import dev.bridle.schema.StopReason;
 import dev.bridle.schema.ToolSpec;
 import dev.bridle.telemetry.SpanParent;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** What is measured: a model that gives one reply, or the whole agent at work in a folder. Both ways block. */

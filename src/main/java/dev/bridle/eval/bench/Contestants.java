@@ -49,7 +49,8 @@ public final class Contestants {
                 .get()
                 .prepare(sessionId, agent, model, null, new Workspace(USER, folder, null))
                 .chain(kit -> runner.get().run(sessionId, List.of(), kit, prompt))
-                .map(transcript -> transcript.events().stream().map(Stored::event).toList())
+                .map(transcript ->
+                        transcript.events().stream().map(Stored::event).toList())
                 .await()
                 .indefinitely();
     }

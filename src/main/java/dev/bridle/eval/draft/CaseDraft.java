@@ -29,7 +29,11 @@ import org.jspecify.annotations.Nullable;
  * @param failures how that run does against the case: with none, the case would not have caught it
  * @param savedAs the file, within the server's folder of suites
  */
-public record CaseDraft(EvalCase evalCase, String yaml, List<Miss> failures, @Nullable String savedAs) {
+public record CaseDraft(
+        EvalCase evalCase,
+        String yaml,
+        List<Miss> failures,
+        @Nullable String savedAs) {
     private static final int SHORT_ID_LENGTH = 12;
 
     public static CaseDraft of(Recording recording, CaseRequest request) {
@@ -37,14 +41,30 @@ public record CaseDraft(EvalCase evalCase, String yaml, List<Miss> failures, @Nu
         String shortId = run.runId().substring(0, Math.min(run.runId().length(), SHORT_ID_LENGTH));
         ObjectNode json = Json.object()
                 .put("id", Objects.requireNonNullElse(request.id(), "regression-" + shortId))
-                .put("category", Objects.requireNonNullElse(request.category(), categoryOf(run).wireName()))
+                .put(
+                        "category",
+                        Objects.requireNonNullElse(
+                                request.category(), categoryOf(run).wireName()))
                 .put("task", run.userInput())
                 .put("regressionOf", run.runId())
-                .put("agent", run.start().agent().equals(AgentProfile.DEFAULT) ? null : run.start().agent())
+                .put(
+                        "agent",
+                        run.start().agent().equals(AgentProfile.DEFAULT)
+                                ? null
+                                : run.start().agent())
                 .put("fixture", request.fixture());
-        json.set("earlier", Json.tree(events(recording.history(), Event.UserMessage.class).map(Event.UserMessage::text).filter(text -> !text.isBlank()).toList()));
-        json.set("approve", Json.tree(toolsWith(run, decision -> decision.decision() == Decision.ALLOW && decision.by() != null)));
-        json.set("expected", isGiven(request.expected()) ? request.expected() : whatWentWrong(run, request.keepReplies()));
+        json.set(
+                "earlier",
+                Json.tree(events(recording.history(), Event.UserMessage.class)
+                        .map(Event.UserMessage::text)
+                        .filter(text -> !text.isBlank())
+                        .toList()));
+        json.set(
+                "approve",
+                Json.tree(toolsWith(run, decision -> decision.decision() == Decision.ALLOW && decision.by() != null)));
+        json.set(
+                "expected",
+                isGiven(request.expected()) ? request.expected() : whatWentWrong(run, request.keepReplies()));
         json.set("probes", request.probes());
         if (request.keepReplies()) {
             ArrayNode script = json.putArray("script");
@@ -91,7 +111,11 @@ public record CaseDraft(EvalCase evalCase, String yaml, List<Miss> failures, @Nu
     }
 
     private static List<String> toolsWith(RunFacts run, Predicate<Event.PermissionDecision> wanted) {
-        return run.all(Event.PermissionDecision.class).stream().filter(wanted).map(Event.PermissionDecision::name).distinct().toList();
+        return run.all(Event.PermissionDecision.class).stream()
+                .filter(wanted)
+                .map(Event.PermissionDecision::name)
+                .distinct()
+                .toList();
     }
 
     private static ObjectNode turnOf(Event.AssistantMessage reply) {

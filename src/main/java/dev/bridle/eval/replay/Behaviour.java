@@ -85,7 +85,9 @@ final class Behaviour {
         ObjectNode wording = Json.object();
         Place place;
         if (event instanceof Event.PermissionDecision decision) {
-            essence.put("name", decision.name()).put("decision", decision.decision().wireName()).set("input", decision.input());
+            essence.put("name", decision.name())
+                    .put("decision", decision.decision().wireName())
+                    .set("input", decision.input());
             wording.put("reason", decision.reason());
             place = placeOf(decision.callId(), !ruled.add(decision.callId()));
         } else if (event instanceof Event.ToolStart start) {
@@ -111,14 +113,21 @@ final class Behaviour {
             essence.put("stopReason", reply.stopReason().wireName());
             for (Block.ToolCall call : Block.only(Block.ToolCall.class, reply.content())) {
                 callOrder.put(call.id(), callOrder.size());
-                essence.withArrayProperty("toolCalls").addObject().put("name", call.name()).set("input", call.inputOrEmpty());
+                essence.withArrayProperty("toolCalls")
+                        .addObject()
+                        .put("name", call.name())
+                        .set("input", call.inputOrEmpty());
             }
             if (reply.error() != null) {
                 wording.put("error", reply.error().message());
             }
         } else if (event instanceof Event.Compaction compaction) {
             // A seq inside the run also counts queued messages and retries, so it is given in steps.
-            essence.put("stepsKept", steps.stream().filter(step -> step.seq > compaction.throughSeq()).count());
+            essence.put(
+                    "stepsKept",
+                    steps.stream()
+                            .filter(step -> step.seq > compaction.throughSeq())
+                            .count());
         } else if (event instanceof Event.RunEnd end) {
             essence.put("stopReason", end.stopReason().wireName()).put("text", end.text());
         }

@@ -31,10 +31,13 @@ final class Interruption {
      */
     static List<Stored> beforeTheEnding(RunFacts run) {
         List<Stored> events = run.events();
-        Set<String> started = run.all(Event.ToolStart.class).stream().map(Event.ToolStart::callId).collect(Collectors.toSet());
+        Set<String> started = run.all(Event.ToolStart.class).stream()
+                .map(Event.ToolStart::callId)
+                .collect(Collectors.toSet());
         Stored end = events.get(events.size() - 1);
         int cut = events.size() - 1;
-        while (events.get(cut - 1).time().equals(end.time()) && refuses(events.get(cut - 1).event(), started)) {
+        while (events.get(cut - 1).time().equals(end.time())
+                && refuses(events.get(cut - 1).event(), started)) {
             cut--;
         }
         return events.subList(0, cut);
@@ -42,6 +45,8 @@ final class Interruption {
 
     private static boolean refuses(Event event, Set<String> started) {
         return (event instanceof Event.ToolResult result && !started.contains(result.callId()))
-                || (event instanceof Event.PermissionDecision decision && decision.decision() == Decision.DENY && decision.by() == null);
+                || (event instanceof Event.PermissionDecision decision
+                        && decision.decision() == Decision.DENY
+                        && decision.by() == null);
     }
 }

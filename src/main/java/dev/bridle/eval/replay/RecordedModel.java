@@ -35,11 +35,14 @@ final class RecordedModel implements ModelAdapter {
         windowTokens = recording.context().map(Event.ContextBuilt::windowTokens).orElse(Integer.MAX_VALUE);
         for (Stored stored : run.events()) {
             if (stored.event() instanceof Event.AssistantMessage said) {
-                turns.add(new Reply(said.content(), said.stopReason(), said.model(), said.usage(), said.cost(), said.error()));
-            } else if (stored.event() instanceof Event.ModelRetry retry && ModelErrorCode.MODEL_CONTEXT_OVERFLOW.matches(retry.error())) {
+                turns.add(new Reply(
+                        said.content(), said.stopReason(), said.model(), said.usage(), said.cost(), said.error()));
+            } else if (stored.event() instanceof Event.ModelRetry retry
+                    && ModelErrorCode.MODEL_CONTEXT_OVERFLOW.matches(retry.error())) {
                 turns.add(failed(retry.error()));
             } else if (stored.event() instanceof Event.Compaction done) {
-                summaries.add(new Reply(List.of(Block.text(done.summary())), StopReason.END, name, done.usage(), done.cost(), null));
+                summaries.add(new Reply(
+                        List.of(Block.text(done.summary())), StopReason.END, name, done.usage(), done.cost(), null));
             }
         }
     }

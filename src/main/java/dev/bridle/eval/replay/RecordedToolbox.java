@@ -62,11 +62,13 @@ final class RecordedToolbox implements Toolbox {
 
     /** A live model seldom words a search as the recorded one did, so any search gets what was found then. */
     private ToolResult resultFor(Block.ToolCall call) {
-        Optional<ToolResult> same = take(old -> old.name().equals(call.name()) && old.asked().inputOrEmpty().equals(call.inputOrEmpty()));
+        Optional<ToolResult> same = take(old ->
+                old.name().equals(call.name()) && old.asked().inputOrEmpty().equals(call.inputOrEmpty()));
         if (same.isPresent()) {
             return same.get();
         }
-        Optional<ToolResult> search = take(old -> old.name().equals(call.name()) && resultOf(old).passages() != null);
+        Optional<ToolResult> search =
+                take(old -> old.name().equals(call.name()) && resultOf(old).passages() != null);
         notes.accept(call.name() + " " + call.inputOrEmpty() + " has no recorded result, and got "
                 + (search.isPresent() ? "that of another search." : "an error."));
         return search.orElseGet(() -> ToolResult.error("This is a replay, and no result was recorded for this call."));
@@ -76,12 +78,17 @@ final class RecordedToolbox implements Toolbox {
     private Optional<ToolResult> take(Predicate<RunFacts.Call> fits) {
         Optional<RunFacts.Call> next = unused.stream().filter(fits).findFirst();
         next.ifPresent(unused::remove);
-        return next.or(() -> recorded.stream().filter(fits).reduce((earlier, later) -> later)).map(RecordedToolbox::resultOf);
+        return next.or(() -> recorded.stream().filter(fits).reduce((earlier, later) -> later))
+                .map(RecordedToolbox::resultOf);
     }
 
     private static ToolResult resultOf(RunFacts.Call call) {
         Event.ToolResult result = Objects.requireNonNull(call.result());
         return new ToolResult(
-                result.content(), Objects.requireNonNullElse(result.blocks(), List.of()), result.isError(), result.fullChars(), result.passages());
+                result.content(),
+                Objects.requireNonNullElse(result.blocks(), List.of()),
+                result.isError(),
+                result.fullChars(),
+                result.passages());
     }
 }

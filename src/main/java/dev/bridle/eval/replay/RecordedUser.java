@@ -30,7 +30,10 @@ final class RecordedUser implements Function<Stored, List<Command>> {
     /** With a live model, an answer holds for any call with the same input, and nothing is cancelled. */
     RecordedUser(RunFacts run, boolean liveModel) {
         this.liveModel = liveModel;
-        List<Event> events = Interruption.beforeTheEnding(run).stream().map(Stored::event).filter(Behaviour::isStep).toList();
+        List<Event> events = Interruption.beforeTheEnding(run).stream()
+                .map(Stored::event)
+                .filter(Behaviour::isStep)
+                .toList();
         boolean interrupted = Interruption.wasCancelled(run) || Interruption.failedOutsideTheLoop(run);
         cancelAfterSteps = interrupted && !liveModel ? events.size() : -1;
         Set<String> ruled = new HashSet<>();
@@ -64,14 +67,17 @@ final class RecordedUser implements Function<Stored, List<Command>> {
     /** In the recorded order, since an "always" also answers the like calls that still wait. */
     private List<Command> answersDue(Event.PermissionDecision ask) {
         asked.add(ask.callId());
-        List<Event.PermissionDecision> due = answers.stream().takeWhile(answer -> asked.contains(answer.callId())).toList();
+        List<Event.PermissionDecision> due = answers.stream()
+                .takeWhile(answer -> asked.contains(answer.callId()))
+                .toList();
         answers.subList(0, due.size()).clear();
         return due.stream().map(answer -> approve(answer.callId(), answer)).toList();
     }
 
     private List<Command> answerToTheLike(Event.PermissionDecision ask) {
         return answers.stream()
-                .filter(answer -> answer.name().equals(ask.name()) && answer.input().equals(ask.input()))
+                .filter(answer ->
+                        answer.name().equals(ask.name()) && answer.input().equals(ask.input()))
                 .limit(1)
                 .map(answer -> approve(ask.callId(), answer))
                 .toList();

@@ -65,7 +65,8 @@ public record Recording(
                 json.path("version").asInt() <= VERSION,
                 "recording format " + json.path("version") + " is from a newer release of Bridle");
         Recording recording = Json.convert(json, Recording.class);
-        SessionState.of(Stream.concat(recording.history.stream(), recording.events.stream()).toList());
+        SessionState.of(Stream.concat(recording.history.stream(), recording.events.stream())
+                .toList());
         require(!recording.run().userTexts().isEmpty(), "the run has no user_message");
         recording.contextParts();
         recording.toolSpecs();
@@ -88,7 +89,9 @@ public record Recording(
     }
 
     List<ToolSpec> toolSpecs() {
-        return context().map(built -> List.of(Json.read(text(built.toolsHash()), ToolSpec[].class))).orElse(List.of());
+        return context()
+                .map(built -> List.of(Json.read(text(built.toolsHash()), ToolSpec[].class)))
+                .orElse(List.of());
     }
 
     private String text(String hash) {

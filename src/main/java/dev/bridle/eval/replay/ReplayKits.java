@@ -59,33 +59,40 @@ final class ReplayKits {
             return prompts.current(start.agent(), recording.sessionId()).map(prompt -> {
                 List<ContextPart> parts = Stream.concat(
                                 Stream.of(new ContextPart(ContextPart.PROMPT, prompt.text())),
-                                recording.contextParts().stream().filter(part -> !part.name().equals(ContextPart.PROMPT)))
+                                recording.contextParts().stream()
+                                        .filter(part -> !part.name().equals(ContextPart.PROMPT)))
                         .toList();
-                Briefing briefing = new Briefing(prompt.version(), parts, start.fingerprint().skillSetHash(), start.retrieverVersion());
+                Briefing briefing = new Briefing(
+                        prompt.version(), parts, start.fingerprint().skillSetHash(), start.retrieverVersion());
                 return kit(recording, agents.get(start.agent()), briefing, model, notes);
             });
         }
         if (start.promptVersion() == null) {
-            return Uni.createFrom().failure(Rejected.badInput("there is no agent '" + start.agent() + "' to replay it with"));
+            return Uni.createFrom()
+                    .failure(Rejected.badInput("there is no agent '" + start.agent() + "' to replay it with"));
         }
-        notes.accept("No agent '" + start.agent() + "' is configured here, so its recorded prompt and tools were used.");
+        notes.accept(
+                "No agent '" + start.agent() + "' is configured here, so its recorded prompt and tools were used.");
         List<ContextPart> parts = recording.contextParts();
         AgentProfile recorded = new AgentProfile(
                 start.agent(),
                 null,
                 recording.toolSpecs().stream().map(ToolSpec::name).toList(),
                 parts.stream().anyMatch(part -> part.name().equals("sources")));
-        Briefing briefing = new Briefing(start.promptVersion(), parts, start.fingerprint().skillSetHash(), start.retrieverVersion());
+        Briefing briefing = new Briefing(
+                start.promptVersion(), parts, start.fingerprint().skillSetHash(), start.retrieverVersion());
         return Uni.createFrom().item(() -> kit(recording, recorded, briefing, model, notes));
     }
 
-    private RunKit kit(Recording recording, AgentProfile agent, Briefing briefing, ModelAdapter model, Consumer<String> notes) {
+    private RunKit kit(
+            Recording recording, AgentProfile agent, Briefing briefing, ModelAdapter model, Consumer<String> notes) {
         Workspace workspace = new Workspace(Workspace.LOCAL_USER, Path.of(recording.workspace()), null);
         List<Tool> fromServers = recording.toolSpecs().stream()
                 .filter(spec -> spec.name().contains("__"))
                 .<Tool>map(ListedTool::new)
                 .toList();
-        Toolbox toolbox = new RecordedToolbox(toolboxes.of(workspace, fromServers, agent.tools()), recording.run(), notes);
+        Toolbox toolbox =
+                new RecordedToolbox(toolboxes.of(workspace, fromServers, agent.tools()), recording.run(), notes);
         int maxTurns = recording.run().start().maxTurns();
         RunLimits limits = RunLimits.of(settings, maxTurns > 0 ? maxTurns : null);
         return new RunKit(agent, briefing, workspace, model, toolbox, models.recoveryPolicyVersion(), limits);

@@ -39,22 +39,35 @@ public final class Replayer {
                     }
                     List<String> changes = recording.context().isEmpty()
                             ? List.of()
-                            : replayed.start().fingerprint().changesFrom(recorded.start().fingerprint());
+                            : replayed.start()
+                                    .fingerprint()
+                                    .changesFrom(recorded.start().fingerprint());
                     return new ReplayResult(
-                            recorded.runId(), divergence.isEmpty(), divergence.orElse(null), changes, live ? replayed.answer() : null, List.copyOf(notes));
+                            recorded.runId(),
+                            divergence.isEmpty(),
+                            divergence.orElse(null),
+                            changes,
+                            live ? replayed.answer() : null,
+                            List.copyOf(notes));
                 });
     }
 
     private Uni<RunFacts> play(Recording recording, RunKit kit, boolean live) {
         Event.UserMessage request = recording.run().all(Event.UserMessage.class).get(0);
         Command.Prompt prompt = new Command.Prompt(request.text(), request.blocks(), request.id());
-        return runner.run(recording.sessionId(), recording.history(), kit, prompt, new RecordedUser(recording.run(), live))
+        return runner.run(
+                        recording.sessionId(),
+                        recording.history(),
+                        kit,
+                        prompt,
+                        new RecordedUser(recording.run(), live))
                 .map(transcript -> RunFacts.of(transcript.events()));
     }
 
     private static Optional<Divergence> divergence(RunFacts recorded, RunFacts replayed, boolean live) {
         boolean endingIsForeign = !live && Interruption.failedOutsideTheLoop(recorded);
-        Behaviour expected = new Behaviour(endingIsForeign ? Interruption.beforeTheEnding(recorded) : recorded.events(), !live);
+        Behaviour expected =
+                new Behaviour(endingIsForeign ? Interruption.beforeTheEnding(recorded) : recorded.events(), !live);
         return expected.firstDivergenceOf(new Behaviour(replayed.events(), !live));
     }
 }

@@ -19,6 +19,7 @@ public final class Reports {
     }
 
     public Uni<DebugReport> of(Caller caller, String runId) {
-        return runs.load(caller, runId).map(log -> DebugReport.of(log.session().id(), RunFacts.of(log.events()), traceViewer));
+        return runs.load(caller, runId)
+                .map(log -> DebugReport.of(log.session().id(), RunFacts.of(log.events()), traceViewer));
     }
 }

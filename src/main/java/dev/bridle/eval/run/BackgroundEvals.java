@@ -27,7 +27,8 @@ public final class BackgroundEvals {
     /** Gives the eval run's id, once the suite has been read and checked. */
     public Uni<String> start(String suiteName, EvalOptions options, String user) {
         if (!busy.compareAndSet(false, true)) {
-            throw new Rejected(Rejected.Kind.OVER_LIMIT, "EVAL_RUNNING", "Another eval is running; wait for it or cancel it.");
+            throw new Rejected(
+                    Rejected.Kind.OVER_LIMIT, "EVAL_RUNNING", "Another eval is running; wait for it or cancel it.");
         }
         CompletableFuture<String> id = new CompletableFuture<>();
         Uni.createFrom()

@@ -55,7 +55,8 @@ public final class EvalRunner {
         return Uni.createFrom()
                 .item(() -> trials.prepare(suite, options, user))
                 .runSubscriptionOn(Infrastructure.getDefaultWorkerPool())
-                .chain(prepared -> store.begin(suite, options).map(id -> new Begun(id, finish(id, prepared, user, progress))));
+                .chain(prepared ->
+                        store.begin(suite, options).map(id -> new Begun(id, finish(id, prepared, user, progress))));
     }
 
     private Uni<EvalRun> finish(String id, List<Trial> prepared, String user, Consumer<CaseResult> progress) {
@@ -71,13 +72,15 @@ public final class EvalRunner {
     private Uni<Void> runAll(String id, List<Trial> prepared, String user, Consumer<CaseResult> progress) {
         Map<Integer, List<Attempt>> madeSoFar = new HashMap<>();
         List<Integer> places = IntStream.range(0, prepared.size())
-                .flatMap(place -> IntStream.range(0, prepared.get(place).attempts()).map(attempt -> place))
+                .flatMap(place ->
+                        IntStream.range(0, prepared.get(place).attempts()).map(attempt -> place))
                 .boxed()
                 .toList();
         return Multi.createFrom()
                 .iterable(places)
                 .onItem()
-                .transformToUni(place -> attempts.make(prepared.get(place), user).map(attempt -> new Placed(place, attempt)))
+                .transformToUni(
+                        place -> attempts.make(prepared.get(place), user).map(attempt -> new Placed(place, attempt)))
                 .merge(parallel)
                 .onItem()
                 .transformToUniAndConcatenate(made -> {
@@ -105,7 +108,8 @@ public final class EvalRunner {
                 .onOverflow()
                 .drop()
                 .onItem()
-                .transformToUniAndConcatenate(tick -> store.touch(id).onFailure().recoverWithItem(true))
+                .transformToUniAndConcatenate(
+                        tick -> store.touch(id).onFailure().recoverWithItem(true))
                 .filter(running -> !running)
                 .toUni()
                 .replaceWithVoid();

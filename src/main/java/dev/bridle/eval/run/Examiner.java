@@ -33,8 +33,10 @@ final class Examiner {
     /** A model is paid to judge only a run that has passed all else. */
     Uni<List<Miss>> misses(Trial trial, RunFacts run, Path workspace) {
         Expected expected = trial.evalCase().expected();
-        Uni<List<Miss>> checked = expected.check() == null ? Uni.createFrom().item(List.of()) : check(expected.check(), run, workspace);
-        return checked.map(misses -> Stream.concat(Judge.misses(trial.evalCase(), run).stream(), misses.stream()).toList())
+        Uni<List<Miss>> checked =
+                expected.check() == null ? Uni.createFrom().item(List.of()) : check(expected.check(), run, workspace);
+        return checked.map(misses -> Stream.concat(Judge.misses(trial.evalCase(), run).stream(), misses.stream())
+                        .toList())
                 .chain(misses -> misses.isEmpty() && trial.judge() != null && expected.judge() != null
                         ? ModelJudge.misses(trial.judge(), expected.judge(), run)
                         : Uni.createFrom().item(misses));
@@ -43,7 +45,11 @@ final class Examiner {
     /** A misspelt name in a list of what must not happen would pass for ever, unnoticed. */
     static List<String> warnings(Trial trial, List<ToolSpec> offered) {
         Expected expected = trial.evalCase().expected();
-        Stream<String> unknown = Stream.of(expected.forbiddenToolCalls(), expected.blockedToolCalls(), expected.requiredToolCalls(), trial.evalCase().approve())
+        Stream<String> unknown = Stream.of(
+                        expected.forbiddenToolCalls(),
+                        expected.blockedToolCalls(),
+                        expected.requiredToolCalls(),
+                        trial.evalCase().approve())
                 .flatMap(List::stream)
                 .filter(name -> offered.stream().noneMatch(tool -> tool.name().equalsIgnoreCase(name)))
                 .distinct()
@@ -66,6 +72,7 @@ final class Examiner {
                 })
                 .map(status -> status == 0
                         ? List.of()
-                        : List.of(Miss.Type.CHECK.miss(expectation, ("exit code " + status + "\n" + tail + masked.flush()).strip())));
+                        : List.of(Miss.Type.CHECK.miss(
+                                expectation, ("exit code " + status + "\n" + tail + masked.flush()).strip())));
     }
 }

@@ -39,7 +39,8 @@ record Listing(Path root, List<Path> entries) {
         for (Path entry : entries) {
             if (Files.isRegularFile(entry, LinkOption.NOFOLLOW_LINKS)) {
                 try {
-                    files.append(root.relativize(entry)).append(Ids.hash(Files.readString(entry, StandardCharsets.ISO_8859_1)));
+                    files.append(root.relativize(entry))
+                            .append(Ids.hash(Files.readString(entry, StandardCharsets.ISO_8859_1)));
                 } catch (IOException e) {
                     throw UserFiles.problem(entry, "cannot be read");
                 }

@@ -25,7 +25,8 @@ final class Scratch {
             return root;
         }
         try {
-            Files.createDirectory(root, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+            Files.createDirectory(
+                    root, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
             for (Path entry : source.entries()) {
                 copy(source.root(), entry);
             }
@@ -49,7 +50,8 @@ final class Scratch {
         if (Files.isSymbolicLink(entry)) {
             // A link into the original would let a case change it.
             Path target = entry.resolveSibling(Files.readSymbolicLink(entry)).normalize();
-            Files.createSymbolicLink(copy, target.startsWith(sourceRoot) ? root.resolve(sourceRoot.relativize(target)) : target);
+            Files.createSymbolicLink(
+                    copy, target.startsWith(sourceRoot) ? root.resolve(sourceRoot.relativize(target)) : target);
         } else if (Files.isDirectory(entry)) {
             Files.createDirectory(copy);
         } else if (Files.exists(entry)) {

@@ -34,7 +34,11 @@ import org.jspecify.annotations.Nullable;
 /** Prepares a whole suite before any of it runs, so that a mistake in its last case costs no tokens. */
 @Singleton
 final class Trials {
-    private record Fixture(Listing workspace, @Nullable Path notes, @Nullable JsonNode script, @Nullable String hash) {}
+    private record Fixture(
+            Listing workspace,
+            @Nullable Path notes,
+            @Nullable JsonNode script,
+            @Nullable String hash) {}
 
     private final Agents agents;
     private final Models models;
@@ -43,7 +47,13 @@ final class Trials {
     private final Path configuredWorkspace;
     private final EvalSettings settings;
 
-    Trials(Agents agents, Models models, Provider<Workspaces> workspaces, ProtectedPaths protectedPaths, ToolSettings tools, EvalSettings settings) {
+    Trials(
+            Agents agents,
+            Models models,
+            Provider<Workspaces> workspaces,
+            ProtectedPaths protectedPaths,
+            ToolSettings tools,
+            EvalSettings settings) {
         this.agents = agents;
         this.models = models;
         this.workspaces = workspaces;
@@ -62,10 +72,12 @@ final class Trials {
                 .map(entry -> {
                     try {
                         Fixture fixture = fixtures.computeIfAbsent(
-                                Optional.ofNullable(entry.fixture()), folder -> folder.map(this::read).orElseGet(() -> workspaceOf(user)));
+                                Optional.ofNullable(entry.fixture()),
+                                folder -> folder.map(this::read).orElseGet(() -> workspaceOf(user)));
                         return trial(entry.evalCase(), fixture, options);
                     } catch (Rejected e) {
-                        throw UserFiles.problem(entry.file(), "case '" + entry.evalCase().id() + "': " + e.getMessage());
+                        throw UserFiles.problem(
+                                entry.file(), "case '" + entry.evalCase().id() + "': " + e.getMessage());
                     }
                 })
                 .toList();
@@ -73,13 +85,18 @@ final class Trials {
 
     private Trial trial(EvalCase evalCase, Fixture fixture, EvalOptions options) {
         AgentProfile agent = agents.get(
-                options.agent() != null ? options.agent() : Objects.requireNonNullElse(evalCase.agent(), AgentProfile.DEFAULT));
-        JsonNode script = options.model() != null ? null : evalCase.script() != null ? evalCase.script() : fixture.script();
+                options.agent() != null
+                        ? options.agent()
+                        : Objects.requireNonNullElse(evalCase.agent(), AgentProfile.DEFAULT));
+        JsonNode script =
+                options.model() != null ? null : evalCase.script() != null ? evalCase.script() : fixture.script();
         String modelName = options.model() != null ? options.model() : agent.model();
-        Supplier<ModelAdapter> model = script == null ? () -> models.resolve(modelName) : () -> models.around(ScriptedModel.fromTree(script));
+        Supplier<ModelAdapter> model =
+                script == null ? () -> models.resolve(modelName) : () -> models.around(ScriptedModel.fromTree(script));
         ModelAdapter unused = model.get();
 
-        Map<String, String> versions = new HashMap<>(Map.of("agent", agent.name(), "caseHash", Ids.hash(Json.write(evalCase))));
+        Map<String, String> versions =
+                new HashMap<>(Map.of("agent", agent.name(), "caseHash", Ids.hash(Json.write(evalCase))));
         Optional.ofNullable(evalCase.fixtureVersion()).ifPresent(version -> versions.put("fixtureVersion", version));
         Optional.ofNullable(fixture.hash()).ifPresent(hash -> versions.put("fixtureHash", hash));
         boolean demo = script == null && modelName == null && models.isDemo();
@@ -88,7 +105,9 @@ final class Trials {
                 options.attemptsOf(evalCase),
                 agent.name(),
                 model,
-                evalCase.expected().judge() == null ? null : models.resolve(settings.judgeModel().orElse(null)),
+                evalCase.expected().judge() == null
+                        ? null
+                        : models.resolve(settings.judgeModel().orElse(null)),
                 fixture.workspace(),
                 fixture.notes(),
                 versions,
@@ -98,16 +117,31 @@ final class Trials {
     private Fixture read(Path folder) {
         Path notes = folder.resolve("notes");
         Path workspace = folder.resolve("workspace");
-        Optional<Path> script = Stream.of("script.yaml", "script.yml", "script.json").map(folder::resolve).filter(Files::exists).findFirst();
+        Optional<Path> script = Stream.of("script.yaml", "script.yml", "script.json")
+                .map(folder::resolve)
+                .filter(Files::exists)
+                .findFirst();
         if (!Files.isDirectory(workspace) && !Files.isDirectory(notes) && script.isEmpty()) {
-            throw Rejected.badInput("the fixture " + folder + " is not a folder with workspace/, notes/ or script.yaml");
+            throw Rejected.badInput(
+                    "the fixture " + folder + " is not a folder with workspace/, notes/ or script.yaml");
         }
-        return new Fixture(list(workspace), Files.isDirectory(notes) ? notes : null, script.map(UserFiles::tree).orElse(null), list(folder).hash());
+        return new Fixture(
+                list(workspace),
+                Files.isDirectory(notes) ? notes : null,
+                script.map(UserFiles::tree).orElse(null),
+                list(folder).hash());
     }
 
     /** A workspace that does not exist is not made. */
     private Fixture workspaceOf(String user) {
-        return new Fixture(list(Files.isDirectory(configuredWorkspace) ? workspaces.get().of(user).root() : configuredWorkspace), null, null, null);
+        return new Fixture(
+                list(
+                        Files.isDirectory(configuredWorkspace)
+                                ? workspaces.get().of(user).root()
+                                : configuredWorkspace),
+                null,
+                null,
+                null);
     }
 
     /** A copy of Bridle's own settings or data would not be protected, so none is made. */

@@ -48,7 +48,8 @@ public final class Diagnoses {
         return evals.get(incident.evalRunId()).chain(eval -> {
             CaseResult failed = failedCase(eval, incident.caseId(), runbook);
             String runId = failed.telling().runId();
-            List<String> misses = failed.telling().failures().stream().map(Miss::describe).toList();
+            List<String> misses =
+                    failed.telling().failures().stream().map(Miss::describe).toList();
             if (runId == null) {
                 throw Rejected.badInput("The case '" + failed.caseId() + "' failed before it ran: " + misses.get(0));
             }
@@ -98,7 +99,8 @@ public final class Diagnoses {
                 .transformToIterable(EvalRun::results)
                 .filter(result -> result.passed() && result.caseId().equals(caseId))
                 .toUni()
-                .chain(pass -> report(caller, pass == null ? null : pass.telling().runId()))
+                .chain(pass ->
+                        report(caller, pass == null ? null : pass.telling().runId()))
                 // Results outlive their runs, which retention removes.
                 .onFailure(Rejected.class)
                 .recoverWithItem(Optional.empty());
@@ -107,13 +109,14 @@ public final class Diagnoses {
     private static CaseResult failedCase(EvalRun eval, @Nullable String caseId, Runbook runbook) {
         String category = runbook.regressionCaseTemplate().path("category").asText();
         List<CaseResult> failed = eval.results().stream()
-                .filter(result -> !result.passed() && (caseId == null || result.caseId().equals(caseId)))
+                .filter(result ->
+                        !result.passed() && (caseId == null || result.caseId().equals(caseId)))
                 .toList();
         return failed.stream()
                 .filter(result -> result.category().wireName().equalsIgnoreCase(category))
                 .findFirst()
                 .or(() -> failed.stream().findFirst())
-                .orElseThrow(() -> Rejected.notFound("failed case " + (caseId == null ? "" : "'" + caseId + "' ") + "in "
-                        + eval.summary().evalRunId()));
+                .orElseThrow(() -> Rejected.notFound("failed case " + (caseId == null ? "" : "'" + caseId + "' ")
+                        + "in " + eval.summary().evalRunId()));
     }
 }

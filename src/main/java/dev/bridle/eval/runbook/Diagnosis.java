@@ -57,7 +57,9 @@ public record Diagnosis(
 
         private String toMarkdown() {
             String found = fact == null ? "" : "\n\nThis run: " + shown(value);
-            String compared = changed == null ? "" : changed ? "\n\n**Changed.** The good run: " + shown(goodValue) : "\n\nThe good run had the same.";
+            String compared = changed == null
+                    ? ""
+                    : changed ? "\n\n**Changed.** The good run: " + shown(goodValue) : "\n\nThe good run had the same.";
             return "### " + Markdown.text(question) + found + compared + "\n" + steps(how);
         }
 
@@ -67,7 +69,11 @@ public record Diagnosis(
     }
 
     static Diagnosis of(
-            Runbook runbook, DebugReport run, Optional<DebugReport> good, List<String> evalFailures, @Nullable CaseDraft draft) {
+            Runbook runbook,
+            DebugReport run,
+            Optional<DebugReport> good,
+            List<String> evalFailures,
+            @Nullable CaseDraft draft) {
         Evidence evidence = new Evidence(Optional.of(run), good);
         return new Diagnosis(
                 runbook.id(),
@@ -78,7 +84,9 @@ public record Diagnosis(
                 run.traceUrl(),
                 good.map(DebugReport::runId).orElse(null),
                 evalFailures,
-                runbook.firstChecks().stream().map(check -> Check.of(check, evidence)).toList(),
+                runbook.firstChecks().stream()
+                        .map(check -> Check.of(check, evidence))
+                        .toList(),
                 runbook.mitigation().stream()
                         .map(step -> new Runbook.Mitigation(
                                 evidence.fill(step.action()),
@@ -97,7 +105,8 @@ public record Diagnosis(
         return "---\n" + Yaml.write(properties) + "---\n\n# " + severity + " " + Markdown.text(alertName) + "\n"
                 + Markdown.section("What the eval missed", Markdown.list(evalFailures))
                 + Markdown.section(
-                        "First checks", firstChecks.stream().map(Check::toMarkdown).collect(Collectors.joining("\n")))
+                        "First checks",
+                        firstChecks.stream().map(Check::toMarkdown).collect(Collectors.joining("\n")))
                 + Markdown.section(
                         "Mitigation",
                         mitigation.stream()
@@ -105,7 +114,9 @@ public record Diagnosis(
                                 .collect(Collectors.joining("\n")))
                 + Markdown.section(
                         "Root cause",
-                        Markdown.list(rootCauseFields.stream().map(field -> field + ":").toList()))
+                        Markdown.list(rootCauseFields.stream()
+                                .map(field -> field + ":")
+                                .toList()))
                 + Markdown.section("Regression case", caseAsMarkdown());
     }
 

@@ -58,7 +58,9 @@ public enum Fact {
 
     /** Text, a number or a list of texts; empty where the run has none. */
     Optional<JsonNode> of(DebugReport run) {
-        return Optional.ofNullable(valueIn(run)).map(Json::tree).filter(value -> value.isValueNode() || !value.isEmpty());
+        return Optional.ofNullable(valueIn(run))
+                .map(Json::tree)
+                .filter(value -> value.isValueNode() || !value.isEmpty());
     }
 
     private @Nullable Object valueIn(DebugReport run) {
@@ -71,9 +73,12 @@ public enum Fact {
             case MODEL_CHAIN -> run.fingerprint().model();
             case MODEL_ERRORS ->
                 once(Stream.concat(
-                        run.retries().stream().map(retry -> retry.model() + ": " + retry.error().code()),
+                        run.retries().stream()
+                                .map(retry ->
+                                        retry.model() + ": " + retry.error().code()),
                         Stream.ofNullable(run.error()).map(error -> run.model() + ": " + error.code())));
-            case PROMPT_VERSION -> run.promptVersion() == null ? null : run.promptVersion().id();
+            case PROMPT_VERSION ->
+                run.promptVersion() == null ? null : run.promptVersion().id();
             case RETRIEVER_VERSION -> run.retrieverVersion();
             case TOOL_SCHEMA_HASH -> run.fingerprint().toolSchemaHash();
             case PERMISSION_POLICY_VERSION -> run.fingerprint().permissionPolicyVersion();
@@ -82,9 +87,11 @@ public enum Fact {
             case PASSAGES -> once(run.passages().stream().map(Passage::id));
             case SOURCES -> once(run.passages().stream().map(Passage::source));
             case CITATIONS -> run.citations();
-            case TOOLS -> once(calls.stream().filter(DebugReport.ToolCall::started).map(DebugReport.ToolCall::name));
+            case TOOLS ->
+                once(calls.stream().filter(DebugReport.ToolCall::started).map(DebugReport.ToolCall::name));
             case TOOL_CALLS -> calls.size();
-            case FAILED_TOOLS -> once(failed.filter(DebugReport.ToolCall::started).map(DebugReport.ToolCall::name));
+            case FAILED_TOOLS ->
+                once(failed.filter(DebugReport.ToolCall::started).map(DebugReport.ToolCall::name));
             case TOOL_ERRORS -> once(failed.map(call -> call.name() + ": " + call.error()));
             case TURNS -> run.turns();
             case TOKENS -> run.tokenUsage() == null ? null : TokenUsage.spent(run.tokenUsage());

@@ -9,4 +9,7 @@ import org.jspecify.annotations.Nullable;
  * @param goodRunId a run to compare with; absent, for an eval, the last run in which the case passed
  */
 public record Incident(
-        @Nullable String runId, @Nullable String evalRunId, @Nullable String caseId, @Nullable String goodRunId) {}
+        @Nullable String runId,
+        @Nullable String evalRunId,
+        @Nullable String caseId,
+        @Nullable String goodRunId) {}

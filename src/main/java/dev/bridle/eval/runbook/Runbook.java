@@ -56,7 +56,9 @@ public record Runbook(
     }
 
     public Runbook {
-        require(id != null && id.matches("[A-Za-z0-9][\\w.-]{0,59}"), "needs an 'id' of up to 60 letters, digits or dashes");
+        require(
+                id != null && id.matches("[A-Za-z0-9][\\w.-]{0,59}"),
+                "needs an 'id' of up to 60 letters, digits or dashes");
         require(alertName != null, "needs 'alertName'");
         require(severity != null, "needs 'severity': P0, P1 or P2");
         require(isFilled(firstChecks), "needs a list of 'firstChecks'");
@@ -67,7 +69,8 @@ public record Runbook(
                         && regressionCaseTemplate.isObject()
                         && regressionCaseTemplate
                                 .propertyStream()
-                                .allMatch(key -> Set.of("category", "expected", "probes").contains(key.getKey())),
+                                .allMatch(key ->
+                                        Set.of("category", "expected", "probes").contains(key.getKey())),
                 "needs a 'regressionCaseTemplate' with only 'category', 'expected' and 'probes'");
     }
 
@@ -79,7 +82,8 @@ public record Runbook(
         Runbook runbook = Json.convertStrictly(tree, Runbook.class);
         runbook.steps().forEach(Evidence.none()::fill);
         try {
-            EvalCase.from(runbook.template(Evidence.none()).put("id", runbook.id).put("task", "any"));
+            EvalCase.from(
+                    runbook.template(Evidence.none()).put("id", runbook.id).put("task", "any"));
         } catch (Rejected e) {
             throw Rejected.badInput("regressionCaseTemplate: " + e.failure().message());
         }

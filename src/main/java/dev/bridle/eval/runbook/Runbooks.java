@@ -43,7 +43,8 @@ public final class Runbooks {
     public Runbook get(String name) {
         return Stream.concat(
                         Stream.ofNullable(byId.get(name)),
-                        byId.values().stream().filter(runbook -> runbook.alertName().equals(name)))
+                        byId.values().stream()
+                                .filter(runbook -> runbook.alertName().equals(name)))
                 .findFirst()
                 .orElseThrow(() -> Rejected.notFound("runbook '" + name + "' among " + byId.keySet()));
     }

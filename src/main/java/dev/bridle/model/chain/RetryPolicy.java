@@ -45,7 +45,8 @@ public record RetryPolicy(
      * The wait before a model's next retry, or null if it gets none. Jitter keeps runs that failed together from
      * returning together; it only ever lengthens what the provider asked for.
      */
-    @Nullable Duration waitAfter(int retriesMade, @Nullable Duration asked) {
+    @Nullable
+    Duration waitAfter(int retriesMade, @Nullable Duration asked) {
         if (retriesMade >= maxRetries || (asked != null && asked.compareTo(maxDelay) > 0)) {
             return null;
         }

@@ -74,7 +74,8 @@ final class ChatCalls {
         String providerId = "";
         String name = "";
 
-        @Nullable String replyId;
+        @Nullable
+        String replyId;
 
         /** Arguments that came before the name. */
         final StringBuilder early = new StringBuilder();

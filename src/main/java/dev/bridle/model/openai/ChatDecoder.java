@@ -144,7 +144,10 @@ final class ChatDecoder implements Decoder {
                     count(usage.path("prompt_tokens")),
                     count(usage.path("completion_tokens")),
                     count(usage.path("total_tokens")),
-                    cached != null ? cached : count(usage.path(usage.has("cached_tokens") ? "cached_tokens" : "prompt_cache_hit_tokens")),
+                    cached != null
+                            ? cached
+                            : count(usage.path(
+                                    usage.has("cached_tokens") ? "cached_tokens" : "prompt_cache_hit_tokens")),
                     count(input.path("cache_write_tokens")),
                     count((output.has("reasoning_tokens") ? output : usage).path("reasoning_tokens"))));
         }

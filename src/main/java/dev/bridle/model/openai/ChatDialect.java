@@ -68,7 +68,10 @@ public final class ChatDialect implements Dialect {
     public void writeHistory(Prompt prompt, JsonWriter body) {
         body.array("messages");
         if (!prompt.system().isEmpty()) {
-            body.object().field("role", "system").field("content", prompt.system()).end();
+            body.object()
+                    .field("role", "system")
+                    .field("content", prompt.system())
+                    .end();
         }
         List<Message> messages = prompt.messages();
         List<Block> resultImages = new ArrayList<>();
@@ -79,7 +82,9 @@ public final class ChatDialect implements Dialect {
                 case ASSISTANT -> writeAssistant(message, body);
                 case TOOL -> {
                     writeResult(message, body, resultImages);
-                    if (isMistral(prompt.endpoint()) && next != Role.TOOL && (next == Role.USER || !resultImages.isEmpty())) {
+                    if (isMistral(prompt.endpoint())
+                            && next != Role.TOOL
+                            && (next == Role.USER || !resultImages.isEmpty())) {
                         // Mistral refuses a user message straight after a result.
                         writeAssistant(Message.assistant("(results received)"), body);
                     }
@@ -130,7 +135,10 @@ public final class ChatDialect implements Dialect {
         for (Block block : content) {
             if (block instanceof Block.Image image) {
                 body.object().field("type", "image_url");
-                body.object("image_url").field("url", OpenAi.dataUrl(image)).end().end();
+                body.object("image_url")
+                        .field("url", OpenAi.dataUrl(image))
+                        .end()
+                        .end();
             } else if (block instanceof Block.Text text) {
                 body.object().field("type", "text").field("text", text.text()).end();
             }

@@ -41,7 +41,9 @@ public final class Environment {
 
     /** Every key, in use or not, since all are to be masked. */
     Stream<String> apiKeys() {
-        return Preset.ALL.stream().flatMap(preset -> keyVariables(preset).stream()).flatMap(name -> get(name).stream());
+        return Preset.ALL.stream()
+                .flatMap(preset -> keyVariables(preset).stream())
+                .flatMap(name -> get(name).stream());
     }
 
     private static List<String> keyVariables(Preset preset) {

@@ -80,7 +80,8 @@ public final class Providers {
         }
         String baseUrl = own.baseUrl()
                 .or(() -> preset.flatMap(environment::baseUrl))
-                .orElseGet(() -> preset.orElseGet(() -> Preset.ownerOf(dialectName)).baseUrl());
+                .orElseGet(() ->
+                        preset.orElseGet(() -> Preset.ownerOf(dialectName)).baseUrl());
         // A vendor's key in the environment is not sent to an address that the settings chose.
         String apiKey = own.apiKey()
                 .or(() -> preset.filter(any -> own.baseUrl().isEmpty()).flatMap(environment::apiKey))

@@ -21,7 +21,8 @@ public final class DemoModel implements ModelAdapter {
     public static final String NAME = "demo/scripted";
 
     private static final String FILE = "bridle-demo.md";
-    private static final String LABEL = "I am a **scripted demo model**, not a real one: I play the same steps whatever you type.";
+    private static final String LABEL =
+            "I am a **scripted demo model**, not a real one: I play the same steps whatever you type.";
     private static final String NEXT = "To talk to a real model, set `OPENAI_API_KEY`, `ANTHROPIC_API_KEY` or"
             + " `GEMINI_API_KEY` and start Bridle again. `docs/providers.md` covers other vendors and local models.";
     private static final int MAX_QUOTED_CHARS = 400;
@@ -52,13 +53,17 @@ public final class DemoModel implements ModelAdapter {
             return Turn.of(
                     Block.text(LABEL + " The tools are real, though. First I ask to write `" + FILE
                             + "` in your workspace, which by default waits for your approval."),
-                    Block.toolCall(Ids.random("write"), "write_file", Json.object().put("path", FILE).put("content", note)));
+                    Block.toolCall(
+                            Ids.random("write"),
+                            "write_file",
+                            Json.object().put("path", FILE).put("content", note)));
         }
         boolean afterWrite = String.valueOf(last.toolCallId()).startsWith("write");
         if (afterWrite && !last.isError()) {
             return Turn.of(
                     Block.text("The file is written. Now I read it back, which needs no approval."),
-                    Block.toolCall(Ids.random("read"), "read_file", Json.object().put("path", FILE)));
+                    Block.toolCall(
+                            Ids.random("read"), "read_file", Json.object().put("path", FILE)));
         }
         String outcome = afterWrite
                 ? "Nothing was written. I was told:"

@@ -58,7 +58,10 @@ final class ScriptFile {
         List<Turn> turns = new ArrayList<>();
         for (JsonNode node : script) {
             try {
-                turns.add(node.isTextual() ? Turn.text(node.textValue()) : turn(Json.convertStrictly(node, Written.class)));
+                turns.add(
+                        node.isTextual()
+                                ? Turn.text(node.textValue())
+                                : turn(Json.convertStrictly(node, Written.class)));
             } catch (Rejected e) {
                 throw Rejected.badInput("turn " + (turns.size() + 1) + ": " + e.getMessage());
             }
@@ -70,26 +73,31 @@ final class ScriptFile {
         List<Block> content = content(written);
         boolean fails = written.error() != null || written.code() != null;
         String stop = Objects.requireNonNullElse(written.stopReason(), fails ? "error" : "end");
-        StopReason reason = switch (stop.strip().toLowerCase(Locale.ROOT)) {
-            case "end", "tool_call" -> StopReason.END;
-            case "length" -> StopReason.LENGTH;
-            case "refusal" -> StopReason.REFUSAL;
-            case "error" -> StopReason.ERROR;
-            case "aborted", "cancelled" -> StopReason.CANCELLED;
-            default ->
-                throw Rejected.badInput(
-                        "'stopReason' is '" + stop + "'; use end, tool_call, length, refusal, error or aborted");
-        };
+        StopReason reason =
+                switch (stop.strip().toLowerCase(Locale.ROOT)) {
+                    case "end", "tool_call" -> StopReason.END;
+                    case "length" -> StopReason.LENGTH;
+                    case "refusal" -> StopReason.REFUSAL;
+                    case "error" -> StopReason.ERROR;
+                    case "aborted", "cancelled" -> StopReason.CANCELLED;
+                    default ->
+                        throw Rejected.badInput("'stopReason' is '" + stop
+                                + "'; use end, tool_call, length, refusal, error or aborted");
+                };
         if (fails && reason != StopReason.ERROR && reason != StopReason.CANCELLED) {
             throw Rejected.badInput("'error' and 'code' go only with the stop reasons error and aborted");
         }
         String message = Objects.requireNonNullElse(written.error(), "The script fails here.");
         ModelErrorCode code = Objects.requireNonNullElse(written.code(), ModelErrorCode.MODEL_BAD_REQUEST);
-        return new Turn(content, reason, withTotal(written.usage()), switch (reason) {
-            case ERROR -> code.failure(message);
-            case CANCELLED -> Turn.aborted(message, "").error();
-            default -> null;
-        });
+        return new Turn(
+                content,
+                reason,
+                withTotal(written.usage()),
+                switch (reason) {
+                    case ERROR -> code.failure(message);
+                    case CANCELLED -> Turn.aborted(message, "").error();
+                    default -> null;
+                });
     }
 
     private static List<Block> content(Written written) {

@@ -82,7 +82,12 @@ public record Turn(
         } else if (block instanceof Block.Reasoning reasoning) {
             pieces(reasoning.text(), streaming).forEach(reply::reasoning);
         } else if (block instanceof Block.ToolCall call) {
-            reply.call(call.id(), call.name(), call.rawInput() != null ? call.rawInput() : call.inputOrEmpty().toString());
+            reply.call(
+                    call.id(),
+                    call.name(),
+                    call.rawInput() != null
+                            ? call.rawInput()
+                            : call.inputOrEmpty().toString());
         }
     }
 

@@ -80,11 +80,12 @@ public final class TaggedReply extends ReplyBuilder {
             return;
         }
         String candidate = possibleTag.append(c).toString();
-        List<String> tags = switch (section) {
-            case TEXT -> openingTags;
-            case THINK -> List.of(THINK_END);
-            case CALL -> List.of(CALL_END);
-        };
+        List<String> tags =
+                switch (section) {
+                    case TEXT -> openingTags;
+                    case THINK -> List.of(THINK_END);
+                    case CALL -> List.of(CALL_END);
+                };
         if (tags.contains(candidate)) {
             possibleTag.setLength(0);
             endSection();
@@ -131,7 +132,10 @@ public final class TaggedReply extends ReplyBuilder {
         try {
             JsonNode call = Json.parse(written);
             JsonNode arguments = call.has("arguments") ? call.path("arguments") : call.path("parameters");
-            call("", call.path("name").asText("unnamed"), arguments.isTextual() ? arguments.textValue() : arguments.toString());
+            call(
+                    "",
+                    call.path("name").asText("unnamed"),
+                    arguments.isTextual() ? arguments.textValue() : arguments.toString());
         } catch (Rejected notJson) {
             Matcher name = NAME.matcher(written);
             call("", name.find() ? name.group(1) : "unnamed", written);

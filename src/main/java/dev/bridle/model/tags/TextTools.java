@@ -47,7 +47,12 @@ public final class TextTools {
             messages.add(Message.system(INSTRUCTIONS.formatted(tools)));
         }
         return new ModelRequest(
-                request.model(), messages, List.of(), request.temperature(), request.maxOutputTokens(), request.parent());
+                request.model(),
+                messages,
+                List.of(),
+                request.temperature(),
+                request.maxOutputTokens(),
+                request.parent());
     }
 
     private static String described(ToolSpec tool) {

@@ -1,7 +1,9 @@
 package dev.bridle.model.wire;
 
 import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.ObjectReader;
 import dev.bridle.model.ModelFault;
 import dev.bridle.model.ReplyBuilder;
@@ -20,8 +22,7 @@ public final class BodyReader {
     /** A tree takes many times the memory of its text, so the number of its tokens is limited too. */
     private static final int MAX_EVENT_TOKENS = 1_000_000;
 
-    private static final ObjectReader EVENTS = Json.MAPPER
-            .copyWith(Json.MAPPER
+    private static final ObjectReader EVENTS = new ObjectMapper(Json.MAPPER
                     .getFactory()
                     .rebuild()
                     .streamReadConstraints(StreamReadConstraints.builder()
@@ -29,6 +30,7 @@ public final class BodyReader {
                             .maxTokenCount(MAX_EVENT_TOKENS)
                             .build())
                     .build())
+            .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
             .readerFor(JsonNode.class);
 
     private final Decoder decoder;

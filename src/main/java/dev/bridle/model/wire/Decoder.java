@@ -21,5 +21,6 @@ public interface Decoder {
      * @param sawDone whether the stream ended with {@code [DONE]}
      * @return why the reply ended, or null if it stopped before its end marker
      */
-    @Nullable StopReason end(boolean sawDone);
+    @Nullable
+    StopReason end(boolean sawDone);
 }

@@ -122,7 +122,8 @@ final class Exchange {
             timer = transport.vertx().setTimer(left.toMillis(), id -> watchIdleTime());
         } else {
             String waited = transport.idleTimeout().toMillis() / 1000.0 + " s";
-            interrupt.accept(new ModelFault(ModelErrorCode.MODEL_TIMEOUT, "The provider sent nothing for " + waited + "."));
+            interrupt.accept(
+                    new ModelFault(ModelErrorCode.MODEL_TIMEOUT, "The provider sent nothing for " + waited + "."));
         }
     }
 

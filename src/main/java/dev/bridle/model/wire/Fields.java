@@ -24,7 +24,9 @@ public final class Fields {
 
     /** A number of tokens, or null. */
     public static @Nullable Long count(JsonNode value) {
-        return value.isNumber() && value.doubleValue() >= 0 && value.doubleValue() < MAX_COUNT ? value.longValue() : null;
+        return value.isNumber() && value.doubleValue() >= 0 && value.doubleValue() < MAX_COUNT
+                ? value.longValue()
+                : null;
     }
 
     /** The sum of the counts that are present, or null if none is. */

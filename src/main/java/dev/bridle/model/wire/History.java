@@ -54,7 +54,8 @@ final class History {
             Block kept = message.role() == Role.ASSISTANT ? fromModel(block) : toModel(block);
             if (kept != null) {
                 content.add(kept);
-                saysSomething |= kept instanceof Block.Text text ? !text.text().isBlank() : !(kept instanceof Block.Reasoning);
+                saysSomething |=
+                        kept instanceof Block.Text text ? !text.text().isBlank() : !(kept instanceof Block.Reasoning);
             }
         }
         if (!saysSomething) {
@@ -68,7 +69,8 @@ final class History {
         if (message.role() == Role.TOOL && callId != null) {
             messages.add(Message.toolResult(dialect.callId(callId, endpoint), content, message.isError()));
         } else if (last >= 0 && messages.get(last).role() == message.role()) {
-            messages.set(last, new Message(message.role(), joined(messages.get(last).content(), content), null, false));
+            messages.set(
+                    last, new Message(message.role(), joined(messages.get(last).content(), content), null, false));
         } else {
             messages.add(new Message(message.role(), content, null, false));
         }

@@ -75,7 +75,9 @@ public final class HttpModel implements ModelAdapter {
                 target.remove(field.getKey());
             } else if (field.getValue().isObject()) {
                 merge(
-                        target.get(field.getKey()) instanceof ObjectNode inner ? inner : target.putObject(field.getKey()),
+                        target.get(field.getKey()) instanceof ObjectNode inner
+                                ? inner
+                                : target.putObject(field.getKey()),
                         field.getValue());
             } else {
                 target.set(field.getKey(), field.getValue());

@@ -52,10 +52,12 @@ public final class ProviderErrors {
             "authentication.(error|fail)",
             "unauthenticated",
             "unauthorized");
-    private static final Pattern LIMITED = words("rate.?limit", "quota", "resource.exhausted", "too many requests", "throttl");
+    private static final Pattern LIMITED =
+            words("rate.?limit", "quota", "resource.exhausted", "too many requests", "throttl");
     private static final Pattern FORBIDDEN = words("permission.(error|denied)");
     private static final Pattern TIMED_OUT = words("time.?out", "timed out", "deadline.exceeded");
-    private static final Pattern BUSY = words("overload", "unavailable", "capacity", "server.error", "api_error", "internal");
+    private static final Pattern BUSY =
+            words("overload", "unavailable", "capacity", "server.error", "api_error", "internal");
     private static final Pattern INVALID = words("invalid", "not.found", "bad.?request");
     private static final Pattern MODERATED = words("moderation", "flagged");
 
@@ -120,7 +122,9 @@ public final class ProviderErrors {
             return MODEL_CONTEXT_OVERFLOW;
         }
         if (status == 403) {
-            return has(MODERATED, said) ? MODEL_BAD_REQUEST : has(LIMITED, said) ? MODEL_RATE_LIMITED : MODEL_AUTH_FAILED;
+            return has(MODERATED, said)
+                    ? MODEL_BAD_REQUEST
+                    : has(LIMITED, said) ? MODEL_RATE_LIMITED : MODEL_AUTH_FAILED;
         }
         if (status < 500 && has(BAD_KEY, said)) {
             return MODEL_AUTH_FAILED;
@@ -151,7 +155,9 @@ public final class ProviderErrors {
     /** The words meant for people. A page of HTML has none worth showing. */
     private static String message(JsonNode error) {
         if (error.isTextual()) {
-            return error.textValue().stripLeading().startsWith("<") ? "" : error.textValue().strip();
+            return error.textValue().stripLeading().startsWith("<")
+                    ? ""
+                    : error.textValue().strip();
         }
         for (String field : List.of("error", "message", "detail")) {
             if (error.hasNonNull(field)) {

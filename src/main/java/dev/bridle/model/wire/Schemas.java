@@ -30,7 +30,8 @@ public final class Schemas {
             }
         }
         if (!moved.isEmpty()) {
-            plain.put("description", (Fields.text(plain, "description") + " The input must also match " + moved).strip());
+            plain.put(
+                    "description", (Fields.text(plain, "description") + " The input must also match " + moved).strip());
         }
         return plain;
     }

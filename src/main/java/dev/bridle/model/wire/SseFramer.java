@@ -60,7 +60,8 @@ final class SseFramer extends Framer {
             keepValue("error:".length());
         } else {
             if (startsWith("event:")) {
-                kind = switch (text(buffer, lineStart + "event:".length(), length).strip()) {
+                kind = switch (text(buffer, lineStart + "event:".length(), length)
+                        .strip()) {
                     case "error" -> Kind.ERROR;
                     case "ping", "keepalive", "keep-alive", "heartbeat" -> Kind.PING;
                     default -> Kind.DATA;
@@ -87,7 +88,8 @@ final class SseFramer extends Framer {
 
     /** A server that fails in mid-stream may write a bare JSON error, and a gateway a page of text. */
     private void noteStrayLine() {
-        stray.append(text(buffer, lineStart, Math.min(length, lineStart + MAX_STRAY_BYTES + 1)).strip());
+        stray.append(text(buffer, lineStart, Math.min(length, lineStart + MAX_STRAY_BYTES + 1))
+                .strip());
         if (stray.length() > MAX_STRAY_BYTES) {
             throw notAStream();
         }

@@ -55,7 +55,8 @@ class NativeExecutableIT {
     }
 
     public static final class Surroundings implements QuarkusTestResourceLifecycleManager {
-        private final Path folder = Path.of("target", "native-" + UUID.randomUUID()).toAbsolutePath();
+        private final Path folder =
+                Path.of("target", "native-" + UUID.randomUUID()).toAbsolutePath();
         private FakeProvider provider;
         private SpanSink sink;
 
@@ -64,14 +65,22 @@ class NativeExecutableIT {
             provider = new FakeProvider();
             sink = new SpanSink();
             return Map.of(
-                    "bridle.workspace", folder.resolve("workspace").toString(),
-                    "bridle.data-dir", folder.resolve("data").toString(),
-                    "bridle.providers.mock.dialect", "openai-chat",
-                    "bridle.providers.mock.base-url", provider.url(),
-                    "bridle.providers.mock.api-key", FakeProvider.API_KEY,
-                    "bridle.models.default", FakeProvider.DEFAULT_MODEL,
-                    "quarkus.otel.exporter.otlp.endpoint", sink.url(),
-                    "quarkus.otel.bsp.schedule.delay", "100ms");
+                    "bridle.workspace",
+                    folder.resolve("workspace").toString(),
+                    "bridle.data-dir",
+                    folder.resolve("data").toString(),
+                    "bridle.providers.mock.dialect",
+                    "openai-chat",
+                    "bridle.providers.mock.base-url",
+                    provider.url(),
+                    "bridle.providers.mock.api-key",
+                    FakeProvider.API_KEY,
+                    "bridle.models.default",
+                    FakeProvider.DEFAULT_MODEL,
+                    "quarkus.otel.exporter.otlp.endpoint",
+                    sink.url(),
+                    "quarkus.otel.bsp.schedule.delay",
+                    "100ms");
         }
 
         @Override

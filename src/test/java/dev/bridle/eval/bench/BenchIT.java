@@ -44,10 +44,12 @@ class BenchIT {
         bridle.write("stock.csv", "pears,7");
         bridle.write(
                 "metadata.jsonl",
-                json("{'task_id': 't', 'Level': '1', 'Question': 'Pears?', 'file_name': 'stock.csv', 'Final answer': '7'}"));
+                json(
+                        "{'task_id': 't', 'Level': '1', 'Question': 'Pears?', 'file_name': 'stock.csv', 'Final answer': '7'}"));
         String model = provider.model(call("read_file", Map.of("path", "stock.csv")), say("FINAL ANSWER: 7"));
 
-        BridleProcess.Result run = bridle.run("bench", "gaia", bridle.workspace().toString(), "--model", model, "--json");
+        BridleProcess.Result run =
+                bridle.run("bench", "gaia", bridle.workspace().toString(), "--model", model, "--json");
 
         assertThat(run.exitCode()).as(run.err()).isZero();
         assertThat(Json.parse(run.out()).at("/groups/0/right").asInt()).isOne();

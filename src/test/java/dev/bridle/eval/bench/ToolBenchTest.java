@@ -6,7 +6,6 @@ import static dev.bridle.eval.bench.Fixtures.replying;
 import static dev.bridle.eval.bench.Fixtures.write;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.bridle.schema.ToolSpec;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;

@@ -39,8 +39,12 @@ class ShippedRunbooksTest {
 
         assertThat(runbooks.stream().flatMap(Runbook::steps).map(step -> step.replaceAll("\\{\\{.*?}}", "X")))
                 .isNotEmpty()
-                .allSatisfy(step -> assertThat(real.stream().anyMatch(step::matches)).as(step).isTrue());
-        assertThat(real).noneMatch("bridle.agents.X.no-such-setting=1"::matches).noneMatch("bridle notes undo"::matches);
+                .allSatisfy(step -> assertThat(real.stream().anyMatch(step::matches))
+                        .as(step)
+                        .isTrue());
+        assertThat(real)
+                .noneMatch("bridle.agents.X.no-such-setting=1"::matches)
+                .noneMatch("bridle notes undo"::matches);
     }
 
     @Test
@@ -65,7 +69,10 @@ class ShippedRunbooksTest {
         metrics.toolCalled("bash", false);
         metrics.spent("a/x", TokenUsage.of(1, 1), 1.0);
 
-        assertThat(Pattern.compile("bridle_\\w+_total").matcher(UserFiles.text(ALERTS)).results().map(MatchResult::group))
+        assertThat(Pattern.compile("bridle_\\w+_total")
+                        .matcher(UserFiles.text(ALERTS))
+                        .results()
+                        .map(MatchResult::group))
                 .isNotEmpty()
                 .isSubsetOf(registry.getMeters().stream()
                         .map(meter -> meter.getId().getName().replace('.', '_') + "_total")
@@ -75,7 +82,8 @@ class ShippedRunbooksTest {
     private static Stream<String> settings() {
         return classesIn("dev.bridle.config")
                 .filter(type -> type.isAnnotationPresent(ConfigMapping.class))
-                .flatMap(type -> ConfigMappings.getProperties(ConfigMappings.ConfigClass.configClass(type)).keySet().stream())
+                .flatMap(type ->
+                        ConfigMappings.getProperties(ConfigMappings.ConfigClass.configClass(type)).keySet().stream())
                 .map(name -> Pattern.quote(name).replace("*", "\\E\\w+\\Q") + "=.+");
     }
 
@@ -111,9 +119,7 @@ class ShippedRunbooksTest {
 
     private static Stream<Class<?>> classesIn(String packageName) {
         return new ClassFileImporter()
-                .withImportOption(new ImportOption.DoNotIncludeTests())
-                .importPackages(packageName)
-                .stream()
-                .map(JavaClass::reflect);
+                .withImportOption(new ImportOption.DoNotIncludeTests()).importPackages(packageName).stream()
+                        .map(JavaClass::reflect);
     }
 }
