@@ -2,6 +2,7 @@ package dev.bridle.api;
 
 import dev.bridle.agent.AgentEvent;
 import dev.bridle.agent.Command;
+import dev.bridle.api.auth.Traffic;
 import dev.bridle.schema.Rejected;
 import dev.bridle.session.Sessions;
 import io.quarkus.websockets.next.OnBinaryMessage;
@@ -24,9 +25,11 @@ class SessionSocket {
     private static final String PING = "\\s*\\{\\s*\"type\"\\s*:\\s*\"ping\"\\s*}\\s*";
 
     private final Sessions sessions;
+    private final Traffic traffic;
 
-    SessionSocket(Sessions sessions) {
+    SessionSocket(Sessions sessions, Traffic traffic) {
         this.sessions = sessions;
+        this.traffic = traffic;
     }
 
     @OnOpen
@@ -45,6 +48,7 @@ class SessionSocket {
             return connection.sendText("{\"type\":\"pong\"}");
         }
         SessionUpgrade.Admitted admitted = connection.userData().get(SessionUpgrade.ADMITTED);
+        traffic.count(admitted.caller());
         return sessions.submit(
                 admitted.caller(), connection.pathParam("id"), Command.parse(message), admitted.origin());
     }
