@@ -33,7 +33,8 @@ final class MemoryCommand {
 
     @Command(description = "Deletes one note, or all.")
     void forget(
-            @Parameters(paramLabel = "ID", arity = "0..1") @Nullable String id,
+            @Parameters(paramLabel = "ID", arity = "0..1", description = "The note, as list prints it.") @Nullable
+                    String id,
             @Option(names = "--all", description = "Every note of the user.") boolean all) {
         if (all == (id != null)) {
             throw Rejected.badInput("Give either a note's id or --all.");

@@ -16,7 +16,7 @@ final class NotesCommand {
     }
 
     @Command(description = "Prints what search_notes gives a model for this query.")
-    void search(@Parameters(paramLabel = "WORD", arity = "1..*") String[] words) {
+    void search(@Parameters(paramLabel = "WORD", arity = "1..*", description = "The query.") String[] words) {
         System.out.println(SearchNotesTool.describe(notes.search(null, String.join(" ", words))));
     }
 

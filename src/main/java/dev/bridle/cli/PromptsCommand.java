@@ -26,12 +26,14 @@ final class PromptsCommand {
     }
 
     @Command(description = "Prints a version's text.")
-    void show(@Parameters(paramLabel = "ID") String id) {
+    void show(@Parameters(paramLabel = "ID", description = "The version, as list prints it.") String id) {
         System.out.println(versions.get(id).await().indefinitely().text());
     }
 
     @Command(description = "Prints the lines that were removed (-) and added (+) between two versions.")
-    void diff(@Parameters(paramLabel = "FROM") String from, @Parameters(paramLabel = "TO") String to) {
+    void diff(
+            @Parameters(paramLabel = "FROM", description = "The older version.") String from,
+            @Parameters(paramLabel = "TO", description = "The newer version.") String to) {
         String diff = versions.compare(from, to).await().indefinitely().diff();
         System.out.printf("--- %s%n+++ %s%n%s%n", from, to, diff);
     }
