@@ -4,18 +4,18 @@ import dev.bridle.telemetry.Secrets;
 import java.util.function.ObjIntConsumer;
 
 /** A streamed text, masked, and shown in pieces that each know where they begin. */
-final class MaskedText {
+public final class MaskedText {
     private final Secrets.Stream mask;
     private final ObjIntConsumer<String> show;
     private final StringBuilder text = new StringBuilder();
     private int shown;
 
-    MaskedText(Secrets secrets, ObjIntConsumer<String> show) {
+    public MaskedText(Secrets secrets, ObjIntConsumer<String> show) {
         this.mask = secrets.stream();
         this.show = show;
     }
 
-    void push(String piece) {
+    public void push(String piece) {
         text.append(mask.push(piece));
         // Half of a surrogate pair has no UTF-8 form, so it waits for its other half.
         boolean endsInHalf = !text.isEmpty() && Character.isHighSurrogate(text.charAt(text.length() - 1));
@@ -23,7 +23,7 @@ final class MaskedText {
     }
 
     /** Shows what was held back, and gives the whole. */
-    String finish() {
+    public String finish() {
         text.append(mask.flush());
         showUpTo(text.length());
         return text.toString();

@@ -22,6 +22,7 @@ import picocli.CommandLine.ScopeType;
             ServeCommand.class,
             ChatCommand.class,
             RunCommand.class,
+            ModelsCommand.class,
             ReportCommand.class,
             RecordingCommand.class,
             ReplayCommand.class,

@@ -86,6 +86,11 @@ public final class Models {
         return List.copyOf(byAlias.keySet());
     }
 
+    /** The members of an alias's chain, in order, each by itself: without retries, breaker or fallback. */
+    public List<ModelAdapter> membersOf(String alias) {
+        return members(resolve(alias).name()).stream().map(this::single).toList();
+    }
+
     /** Whether the default is the scripted demo, for want of any other. */
     public boolean isDemo() {
         return demo;

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.bridle.config.ModelSettings;
 import dev.bridle.model.Capabilities;
 import dev.bridle.model.wire.Dialect;
+import dev.bridle.model.wire.Efforts;
 import dev.bridle.model.wire.Endpoint;
 import dev.bridle.schema.Json;
 import dev.bridle.schema.Rejected;
@@ -48,9 +49,15 @@ final class Endpoints {
                 capabilities,
                 settings.thinkTags(),
                 settings.maxOutputTokens().orElse(null),
-                settings.reasoningEffort()
-                        .map(effort -> effort.strip().toLowerCase(Locale.ROOT))
-                        .orElse(null));
+                settings.reasoningEffort().map(this::effort).orElse(null));
+    }
+
+    private String effort(String written) {
+        String level = written.strip().toLowerCase(Locale.ROOT);
+        if (!Efforts.LEVELS.contains(level)) {
+            throw wrong("reasoning-effort", "'" + written + "' is unknown; use " + String.join(", ", Efforts.LEVELS));
+        }
+        return level;
     }
 
     private URI baseUrl(String text) {

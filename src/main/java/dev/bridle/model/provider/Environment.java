@@ -20,9 +20,9 @@ public final class Environment {
             return model("openai", "gpt-4o-mini");
         }
         if (get("ANTHROPIC_API_KEY").isPresent()) {
-            return model("anthropic", "claude-sonnet-4-5");
+            return model("anthropic", "claude-sonnet-5");
         }
-        return get("GEMINI_API_KEY").flatMap(key -> model("gemini", "gemini-2.5-flash"));
+        return get("GEMINI_API_KEY").flatMap(key -> model("gemini", "gemini-flash-latest"));
     }
 
     Optional<String> baseUrl(Preset preset) {

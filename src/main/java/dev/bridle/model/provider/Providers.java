@@ -4,7 +4,11 @@ import dev.bridle.config.ModelSettings;
 import dev.bridle.config.UserPaths;
 import dev.bridle.model.Capabilities;
 import dev.bridle.model.ModelAdapter;
+import dev.bridle.model.anthropic.AnthropicDialect;
+import dev.bridle.model.gemini.GeminiDialect;
+import dev.bridle.model.ollama.OllamaDialect;
 import dev.bridle.model.openai.ChatDialect;
+import dev.bridle.model.openai.ResponsesDialect;
 import dev.bridle.model.scripted.ScriptedModel;
 import dev.bridle.model.wire.Dialect;
 import dev.bridle.model.wire.Endpoint;
@@ -24,7 +28,17 @@ import java.util.function.Function;
 /** The providers that may be contacted: those with settings, and the presets that the settings' models name. */
 public final class Providers {
     private static final String SCRIPTED = "scripted";
-    private static final Map<String, Dialect> DIALECTS = Map.of("openai-chat", new ChatDialect());
+    private static final Map<String, Dialect> DIALECTS = Map.of(
+            "openai-chat",
+            new ChatDialect(),
+            "openai-responses",
+            new ResponsesDialect(),
+            "anthropic",
+            new AnthropicDialect(),
+            "gemini",
+            new GeminiDialect(),
+            "ollama",
+            new OllamaDialect());
 
     private final Map<String, Function<String, ModelAdapter>> byName = new TreeMap<>();
     private final ModelSettings settings;

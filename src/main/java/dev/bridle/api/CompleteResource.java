@@ -1,0 +1,103 @@
+package dev.bridle.api;
+
+import dev.bridle.api.auth.Callers;
+import dev.bridle.api.auth.Quotas;
+import dev.bridle.config.RunSettings;
+import dev.bridle.model.ModelAdapter;
+import dev.bridle.model.ModelEvent;
+import dev.bridle.model.Models;
+import dev.bridle.schema.Json;
+import dev.bridle.schema.Rejected;
+import dev.bridle.schema.Reply;
+import dev.bridle.schema.StopReason;
+import dev.bridle.session.Caller;
+import dev.bridle.telemetry.Secrets;
+import dev.bridle.telemetry.SpanParent;
+import io.opentelemetry.api.common.Attributes;
+import io.opentelemetry.api.trace.Tracer;
+import io.opentelemetry.context.Context;
+import io.quarkus.security.identity.SecurityIdentity;
+import io.smallrye.mutiny.Multi;
+import io.smallrye.mutiny.Uni;
+import jakarta.ws.rs.POST;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.Produces;
+import jakarta.ws.rs.core.MediaType;
+import jakarta.ws.rs.core.Response;
+import jakarta.ws.rs.sse.OutboundSseEvent;
+import jakarta.ws.rs.sse.Sse;
+import java.util.Objects;
+import org.eclipse.microprofile.openapi.annotations.Operation;
+import org.jboss.resteasy.reactive.RestMulti;
+import org.jspecify.annotations.Nullable;
+
+/** The model layer alone: nothing is stored and no tool runs. A client that leaves cancels the provider's request. */
+@Path("/v1/complete")
+public class CompleteResource {
+    private final Models models;
+    private final Quotas quotas;
+    private final Secrets secrets;
+    private final Tracer tracer;
+    private final RunSettings settings;
+    private final SecurityIdentity identity;
+
+    CompleteResource(
+            Models models,
+            Quotas quotas,
+            Secrets secrets,
+            Tracer tracer,
+            RunSettings settings,
+            SecurityIdentity identity) {
+        this.models = models;
+        this.quotas = quotas;
+        this.secrets = secrets;
+        this.tracer = tracer;
+        this.settings = settings;
+        this.identity = identity;
+    }
+
+    @POST
+    @Produces(MediaType.APPLICATION_JSON)
+    @Operation(summary = "Call a model once; as text/event-stream, give the reply's events")
+    public Uni<Response> complete(@Nullable Completion body) {
+        return admit(body).chain(events -> events.collect().last()).map(last -> {
+            Reply reply = ((ModelEvent.Terminal) last).reply();
+            return Response.status(reply.stopReason() == StopReason.ERROR ? 502 : 200)
+                    .entity(secrets.mask(Json.tree(reply)))
+                    .build();
+        });
+    }
+
+    @POST
+    @Produces(MediaType.SERVER_SENT_EVENTS)
+    @Operation(summary = "Call a model once; as text/event-stream, give the reply's events")
+    public RestMulti<OutboundSseEvent> stream(@Nullable Completion body, @jakarta.ws.rs.core.Context Sse sse) {
+        MaskedEvents masked = new MaskedEvents(secrets);
+        return RestMulti.fromUniResponse(
+                admit(body),
+                events -> events.onItem()
+                        .transformToIterable(masked::accept)
+                        .map(event -> sse.newEvent(event.path("type").asText(), event.toString())));
+    }
+
+    /** Refuses before any byte of a stream is sent. The call itself starts when its events are subscribed to. */
+    private Uni<Multi<ModelEvent>> admit(@Nullable Completion body) {
+        if (body == null) {
+            throw Rejected.badInput("'messages' is missing or empty");
+        }
+        Caller caller = Callers.of(identity);
+        quotas.checkModel(caller, Objects.requireNonNullElse(body.model(), Models.DEFAULT));
+        ModelAdapter model = models.resolve(body.model());
+        // The current span is the route's, which Quarkus has hung on the request's traceparent.
+        SpanParent parent = new SpanParent(tracer, Context.current(), Attributes.empty(), settings.captureContent());
+        return quotas.admitCall(caller)
+                .replaceWith(() -> model.stream(body.request(parent)).invoke(event -> {
+                    if (event instanceof ModelEvent.Terminal last) {
+                        quotas.charge(
+                                caller.user(),
+                                last.reply().usage(),
+                                last.reply().cost());
+                    }
+                }));
+    }
+}

@@ -1,0 +1,125 @@
+package dev.bridle.model.ollama;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.bridle.model.ReplyBuilder;
+import dev.bridle.model.wire.Decoder;
+import dev.bridle.model.wire.Dialect;
+import dev.bridle.model.wire.JsonWriter;
+import dev.bridle.model.wire.Prompt;
+import dev.bridle.model.wire.Schemas;
+import dev.bridle.model.wire.ToolNames;
+import dev.bridle.schema.Block;
+import dev.bridle.schema.Json;
+import dev.bridle.schema.Message;
+import dev.bridle.schema.ToolSpec;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/** Writes a request for {@code /api/chat}, which unlike Ollama's OpenAI route can set the size of the context. */
+public final class OllamaDialect implements Dialect {
+
+    @Override
+    public String path(String model, boolean streaming) {
+        return "/api/chat";
+    }
+
+    @Override
+    public ObjectNode options(Prompt prompt) {
+        // Left to itself, Ollama takes a small window and silently drops the messages that do not fit.
+        ObjectNode body = Json.object()
+                .put("model", prompt.model())
+                .put("stream", prompt.streaming())
+                .put("truncate", false);
+        ObjectNode options = body.putObject("options")
+                .put("num_ctx", prompt.endpoint().capabilities().windowTokens());
+        if (prompt.temperature() != null) {
+            options.put("temperature", prompt.temperature());
+        }
+        if (prompt.maxOutputTokens() != null) {
+            options.put("num_predict", prompt.maxOutputTokens());
+        }
+        String effort = prompt.endpoint().reasoningEffort();
+        if (effort != null) {
+            body.set("think", think(effort, prompt.model()));
+        }
+        for (ToolSpec tool : prompt.tools()) {
+            body.withArrayProperty("tools")
+                    .addObject()
+                    .put("type", "function")
+                    .putObject("function")
+                    .put("name", tool.name())
+                    .put("description", tool.description())
+                    .set("parameters", Schemas.plainObject(tool.inputSchema()));
+        }
+        return body;
+    }
+
+    @Override
+    public void writeHistory(Prompt prompt, JsonWriter body) {
+        body.array("messages");
+        if (!prompt.system().isEmpty()) {
+            body.object()
+                    .field("role", "system")
+                    .field("content", prompt.system())
+                    .end();
+        }
+        Map<String, String> callNames = new HashMap<>();
+        for (Message message : prompt.messages()) {
+            body.object().field("role", message.role().wireName()).field("content", message.text());
+            String answered = message.toolCallId();
+            if (answered != null) {
+                body.field("tool_call_id", answered).field("tool_name", callNames.getOrDefault(answered, ""));
+            }
+            List<Block.Image> images = Block.only(Block.Image.class, message.content());
+            if (!images.isEmpty()) {
+                body.array("images");
+                images.forEach(image -> body.value(image.data()));
+                body.end();
+            }
+            if (!message.toolCalls().isEmpty()) {
+                message.toolCalls().forEach(call -> callNames.put(call.id(), call.name()));
+                writeCalls(message, body);
+            }
+            body.end();
+        }
+        body.end();
+    }
+
+    @Override
+    public Decoder decoder(ReplyBuilder reply, ToolNames names) {
+        return new OllamaDecoder(reply, names);
+    }
+
+    /** Most models think or do not; gpt-oss takes one of three levels. */
+    private static JsonNode think(String effort, String model) {
+        if (!model.contains("gpt-oss")) {
+            return Json.tree(!effort.equals("none"));
+        }
+        return Json.tree(
+                switch (effort) {
+                    case "none", "minimal" -> "low";
+                    case "xhigh", "max" -> "high";
+                    default -> effort;
+                });
+    }
+
+    /** With the reasoning that led to them, which chat templates show the model again. */
+    private static void writeCalls(Message message, JsonWriter body) {
+        List<Block.Reasoning> thoughts = Block.only(Block.Reasoning.class, message.content());
+        if (!thoughts.isEmpty()) {
+            body.field("thinking", thoughts.stream().map(Block.Reasoning::text).collect(Collectors.joining()));
+        }
+        body.array("tool_calls");
+        for (Block.ToolCall call : message.toolCalls()) {
+            body.object().field("id", call.id()).object("function");
+            body.field("name", call.name())
+                    .field("arguments", call.inputOrEmpty())
+                    .end()
+                    .end();
+        }
+        body.end();
+    }
+}
