@@ -170,10 +170,10 @@ export class Connection {
     }, heartbeatMillis);
   }
 
-  /** @param {SessionEvent | {type: "pong"} | ({type: "error"} & Failure)} event */
+  /** @param {SessionEvent | {type: "pong"}} event */
   #receive(event) {
     if (event.type === "pong") return;
-    if (event.type === "error") {
+    if (event.type === "error" && this.#outbox.length > 0) {
       this.#outbox.shift()?.reject(new BridleError(event));
       return this.#sendFirst();
     }

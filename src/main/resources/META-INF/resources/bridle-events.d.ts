@@ -72,6 +72,7 @@ export type Live =
   | { type: "tool_call_start"; id: string; name: string }
   | { type: "tool_call_delta"; id: string; partialInput: string }
   | { type: "tool_call_done"; id: string; input?: unknown }
-  | { type: "tool_output"; callId: string; text: string };
+  | { type: "tool_output"; callId: string; text: string }
+  | ({ type: "error" } & Failure);
 
 export type SessionEvent = Stored | Live;

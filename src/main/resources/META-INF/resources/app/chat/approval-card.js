@@ -31,22 +31,27 @@ class ApprovalCard extends View {
       <h2>${icon("shield")}${QUESTIONS.get(name) ?? "Call this tool?"}<code>${name}</code></h2>
       ${guard([input], () => toolInput(name, input))}
       <fieldset ?disabled=${this.#sending}>${this.#denying ? this.#denial() : this.#choices(this.ask.grants)}</fieldset>
-      <p class="note">${reason}${expiresAt ? ` · Denied if unanswered by ${moment(expiresAt)}` : ""}</p>
+      <p class="note">${this.#scope(this.ask)}${explained(reason)}${expiresAt ? ` Denied if unanswered by ${moment(expiresAt)}.` : ""}</p>
     </div>`;
   }
 
   /** @param {string[]} grants */
   #choices(grants = []) {
     const always = html`<button class="button" @click=${() => this.#send({ decision: "allow", always: true })}>Always allow</button>`;
-    const scope = html`<p class="note">
-      “Always” allows ${grants.map((rule) => html`<code>${revealed(rule)}</code> `)}for the rest of this chat.
-    </p>`;
     return html`<div class="actions">
         <button class="button primary" @click=${() => this.#send({ decision: "allow" })}>Allow</button>
         ${grants.length ? always : nothing}
         <button class="button deny" @click=${() => this.#setDenying(true)}>Deny…</button>
-      </div>
-      ${grants.length ? scope : nothing}`;
+      </div>`;
+  }
+
+  /** @param {{input: any, grants?: string[]}} ask */
+  #scope({ input, grants = [] }) {
+    if (this.#denying || grants.length === 0) return nothing;
+    const rules = grants.map((rule) =>
+      rule === `bash(${input?.command})` ? "this exact command " : html`<code>${revealed(rule)}</code> `,
+    );
+    return html`“Always” allows ${rules}for the rest of this chat. `;
   }
 
   #denial() {
@@ -75,5 +80,8 @@ class ApprovalCard extends View {
     this.requestUpdate();
   }
 }
+
+/** That a tool asks by default goes without saying. @param {string} reason */
+const explained = (reason) => (reason.startsWith("default:") ? "" : `Why it asks: ${reason}.`);
 
 customElements.define("bridle-approval", ApprovalCard);

@@ -1,8 +1,8 @@
 import { html, nothing } from "lit";
 import { Connection } from "../../bridle-client.js";
 import { call, json, token } from "../api.js";
-import { fork, sessionMenu, sessionsChanged, titleOf } from "../shell/session-actions.js";
-import { attempt } from "../ui/feedback.js";
+import { draftKey, fork, sessionMenu, sessionsChanged, titleOf } from "../shell/session-actions.js";
+import { attempt, toast } from "../ui/feedback.js";
 import { badge, emptyState, topBar } from "../ui/parts.js";
 import { Remote } from "../ui/remote.js";
 import { View } from "../ui/view.js";
@@ -83,7 +83,7 @@ class ChatView extends View {
       <div class="dock column">
         ${this.#caughtUp ? queue(queued, (id) => attempt(() => this.#connection?.withdraw(id))) : nothing}
         <bridle-composer
-          .draftKey=${`bridle.draft.${this.sessionId}`}
+          .draftKey=${draftKey(this.sessionId)}
           .running=${this.#caughtUp && Boolean(transcript.run)}
           .pickers=${pickers(this.info, session ?? this.#choices, this.#choose)}
           .actions=${this.#actions}
@@ -96,7 +96,7 @@ class ChatView extends View {
   /** @param {{message: Message, note: string}[]} pending */
   #body(pending) {
     if (!this.#caughtUp) return html`<p class="loading">Loading…</p>`;
-    if (this.#transcript.entries.length + pending.length === 0) return welcome(this.info);
+    if (this.#transcript.entries.length + pending.length === 0) return welcome(this.info, this.#actions);
     return html`<bridle-log .transcript=${this.#transcript} .actions=${this.#actions} .pending=${pending}></bridle-log>`;
   }
 
@@ -121,14 +121,17 @@ class ChatView extends View {
       await this.#connection?.approve(callId, answer);
     },
     /** @type {Actions["fork"]} */
-    fork: (atSeq) => attempt(() => fork(this.sessionId, atSeq)),
+    fork: (atSeq, draft) => attempt(() => fork(this.sessionId, atSeq, draft)),
   };
 
   /** @param {{agent?: string, model?: string}} change */
   #choose = async (change) => {
-    this.#choices = { ...this.#choices, ...change };
-    if (this.sessionId) await attempt(() => call(`/v1/sessions/${this.sessionId}`, { method: "PATCH", body: change }));
-    this.#session.reload();
+    try {
+      if (this.sessionId) await call(`/v1/sessions/${this.sessionId}`, { method: "PATCH", body: change });
+      this.#choices = { ...this.#choices, ...change };
+    } finally {
+      this.#session.reload();
+    }
   };
 
   /** Messages that are sent in quick succession share one new session. */
@@ -164,6 +167,7 @@ class ChatView extends View {
 
   /** @param {SessionEvent} event */
   #received(event) {
+    if (event.type === "error") return toast(event.message, "bad");
     this.#transcript.add(event);
     this.#caughtUp ||= event.type === "ready";
     if (!this.#caughtUp) return;

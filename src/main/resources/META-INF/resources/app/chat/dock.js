@@ -3,12 +3,14 @@
 import { html, nothing } from "lit";
 import { live } from "lit/directives/live.js";
 import { compact, counted, money, percent } from "../format.js";
+import { attempt, openDialog } from "../ui/feedback.js";
 import { icon, iconButton } from "../ui/icons.js";
-import { fieldValue } from "../ui/view.js";
 
 /** @import { Info } from "../api.js" */
 /** @import { Stored } from "../../bridle-events.js" */
 /** @import { Transcript } from "./transcript.js" */
+
+const OTHER_MODEL = "Other…";
 
 /** @param {Stored<"prompt_queued" | "steer_queued">[]} messages @param {(id: string) => unknown} withdraw */
 export function queue(messages, withdraw) {
@@ -28,29 +30,50 @@ export function queue(messages, withdraw) {
  * A session keeps its agent, so that picker is only there before the first message.
  * @param {Info} info
  * @param {{agent?: string, model?: string, id?: string}} session
- * @param {(change: {agent?: string, model?: string}) => unknown} choose
+ * @param {(change: {agent?: string, model?: string}) => Promise<unknown>} choose
  */
 export function pickers(info, { id, agent = "default", model = "" }, choose) {
-  const models = [...new Set([model, ...(id ? [] : [""]), ...info.models])];
+  const models = [...new Set([model, ...(id ? [] : [""]), ...info.models, OTHER_MODEL])];
+  const chooseModel = (/** @type {string} */ picked) =>
+    picked === OTHER_MODEL ? askForModel(choose) : choose({ model: picked || undefined });
   return html`${picker("Agent", id ? [agent] : info.agents, agent, (agent) => choose({ agent }))}
-  ${picker("Model", models, model, (model) => choose({ model: model || undefined }))}`;
+  ${picker("Model", models, model, chooseModel)}`;
 }
 
+/** @param {(change: {model: string}) => Promise<unknown>} choose */
+const askForModel = (choose) =>
+  openDialog({
+    title: "Use another model",
+    body: html`<label class="field">A configured provider and one of its models
+      <input name="model" placeholder="provider/model" pattern="\\s*[^\\/\\s]+/\\S+\\s*" title="provider/model" required />
+    </label>`,
+    confirm: "Use it",
+    action: ({ model }) => choose({ model: model.trim() }),
+  });
+
 /** @param {string} label @param {string[]} options @param {string} chosen @param {(option: string) => unknown} choose */
-const picker = (label, options, chosen, choose) =>
-  html`<label class="picker">
+function picker(label, options, chosen, choose) {
+  const changed = (/** @type {Event} */ event) => {
+    const select = /** @type {HTMLSelectElement} */ (event.target);
+    const picked = select.value;
+    // It shows what holds, and the choice may yet be refused or abandoned.
+    select.value = chosen;
+    attempt(() => choose(picked));
+  };
+  return html`<label class="picker">
     <span>${label}</span>
-    <select ?disabled=${options.length < 2} @change=${(/** @type {Event} */ event) => choose(fieldValue(event))}>
-      ${options.map((option) => html`<option value=${option} .selected=${live(option === chosen)}>${option || "agent's own"}</option>`)}
+    <select ?disabled=${options.length < 2} @change=${changed}>
+      ${options.map((option) => html`<option value=${option} .selected=${live(option === chosen)}>${option || "auto"}</option>`)}
     </select>
   </label>`;
+}
 
 /** @param {Info} info @param {Transcript} transcript */
 export function statusLine(info, { tokens, cost, contextTokens, windowTokens }) {
   const fill = `${compact(contextTokens)} of ${counted(windowTokens, "token")}`;
   const context = html`<span title=${fill}>
     <meter aria-label="Context used" value=${contextTokens} max=${windowTokens} high=${windowTokens * 0.75} optimum="0"></meter>
-    ${percent(contextTokens / windowTokens)} of context
+    ${percent(contextTokens / windowTokens)}<span class="wide-only">of context</span>
   </span>`;
   return html`<div class="status-line">
     <span class=${info.sandbox.active ? "" : "warn"} title=${info.sandbox.detail}>

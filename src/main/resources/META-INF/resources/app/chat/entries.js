@@ -13,13 +13,13 @@ import { isWaiting } from "./transcript.js";
 
 /** @import { ImageBlock } from "../../bridle-events.js" */
 /** @import { Answer } from "./approval-card.js" */
-/** @import { CallEntry, CompactionEntry, EndEntry, Entry, ReplyEntry, RetryEntry } from "./transcript.js" */
+/** @import { CallEntry, CompactionEntry, EndEntry, Entry, ReplyEntry, RetryEntry, UserEntry } from "./transcript.js" */
 
 /**
  * @typedef {{text: string, blocks?: ImageBlock[]}} Message
  * @typedef {object} Actions
  * @property {(callId: string, answer: Answer) => Promise<unknown>} approve
- * @property {(atSeq: number) => unknown} fork
+ * @property {(atSeq: number, draft?: string) => unknown} fork
  * @property {(message: Message) => unknown} send
  */
 
@@ -27,13 +27,13 @@ import { isWaiting } from "./transcript.js";
 export function entryView(entry, last, actions) {
   switch (entry.kind) {
     case "user":
-      return userMessage(entry.event, entry.steering ? "Steered the run" : "");
+      return entry.steering ? userMessage(entry.event, "Steered the run") : request(entry, actions);
     case "reply":
       return reply(entry);
     case "call":
       return call(entry, actions);
     case "retry":
-      return retry(entry);
+      return retry(entry, last);
     case "compaction":
       return compaction(entry);
     case "end":
@@ -41,12 +41,19 @@ export function entryView(entry, last, actions) {
   }
 }
 
-/** @param {Message} message @param {string} note */
-export const userMessage = ({ text, blocks }, note) =>
+/** @param {Message} message @param {string} note @param {unknown} [buttons] */
+export const userMessage = ({ text, blocks }, note, buttons) =>
   html`<article class="from-user" aria-label="You">
-    ${images(blocks)}${text ? html`<p class="bubble" dir="auto">${text}</p>` : nothing}
+    ${images(blocks)}
+    ${text ? html`<div class="said">${buttons}<p class="bubble" dir="auto">${text}</p></div>` : nothing}
     ${note ? html`<p class="note">${note}</p>` : nothing}
   </article>`;
+
+/** The log is never rewritten, so an edit goes on in a fork from just before the run. @param {UserEntry} entry @param {Actions} actions */
+function request({ event, runSeq }, actions) {
+  const edit = iconButton("edit", "Edit in a fork", () => actions.fork(runSeq - 1, event.text));
+  return userMessage(event, "", html`${copyButton(event.text, "Copy the message")}${edit}`);
+}
 
 /** @param {ReplyEntry} entry */
 function reply({ text, reasoning, growing }) {
@@ -67,10 +74,11 @@ function call(entry, actions) {
   return html`<bridle-approval .ask=${entry.permission} .answer=${answer}></bridle-approval>`;
 }
 
-/** @param {RetryEntry} entry */
-function retry({ event: { model, error }, nextModel }) {
-  const next =
-    nextModel === undefined ? "Trying again…" : nextModel === model ? "Retried." : `Fell back to ${nextModel}.`;
+/** @param {RetryEntry} entry @param {boolean} last */
+function retry({ event: { model, error }, nextModel = model }, last) {
+  // An overflow starts the chain again, so the next model is no fallback.
+  const fellBack = nextModel !== model && error.code !== "MODEL_CONTEXT_OVERFLOW";
+  const next = last ? "Trying again…" : fellBack ? `Fell back to ${nextModel}.` : "Retried.";
   return html`<details class="aside">
     <summary>${icon("retry")}<span>${model} failed: ${words(error.code.replace("MODEL_", ""))}. ${next}</span></summary>
     <p class="plain-text">${error.message}</p>
@@ -97,7 +105,7 @@ function problem({ event, run }, last, actions) {
     ${icon("alert")}
     <div>
       <strong>${advice.title}</strong>
-      <p>${advice.remedy}</p>
+      ${markdown(advice.remedy)}
       ${event.error ? html`<p class="detail">${event.error.code}: ${event.error.message}</p>` : nothing}
     </div>
     ${last && next ? html`<button class="button" @click=${() => actions.send(next)}>${failed ? "Try again" : "Continue"}</button>` : nothing}

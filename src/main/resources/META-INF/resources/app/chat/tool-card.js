@@ -1,13 +1,16 @@
 import { html, nothing } from "lit";
-import { counted, elapsed } from "../format.js";
+import { counted, elapsed, pretty } from "../format.js";
 import { icon } from "../ui/icons.js";
 import { badge, images, verbatim } from "../ui/parts.js";
 import { View } from "../ui/view.js";
-import { subjectOf, toolInput } from "./tool-input.js";
+import { inputSoFar, subjectOf, toolInput } from "./tool-input.js";
 
 /** @import { CallEntry } from "./transcript.js" */
 
 const STREAMING_TAIL_CHARS = 4000;
+const EXIT_CODE = /\[command exited with code (\d+)\]$/;
+// biome-ignore lint/suspicious/noControlCharactersInRegex: a terminal's colour and cursor codes begin with ESC
+const TERMINAL_CODES = /\x1b\[[0-?]*[ -/]*[@-~]/g;
 /** @type {Map<string, import("../ui/icons.js").IconName>} */
 const ICONS = new Map([
   ["bash", "terminal"],
@@ -25,6 +28,8 @@ class ToolCard extends View {
   /** @type {boolean | undefined} */
   #chosenOpen;
   #clock = 0;
+  /** The arguments as far as they could last be read, while they stream. @type {object | undefined} */
+  #arriving;
 
   constructor() {
     super();
@@ -39,38 +44,56 @@ class ToolCard extends View {
     }
   }
 
+  willUpdate() {
+    const { input, result, partialInput = "" } = this.call;
+    this.#arriving = input === undefined && !result ? (inputSoFar(partialInput) ?? this.#arriving) : undefined;
+  }
+
   render() {
     const { name, input, result, output } = this.call;
+    const partialInput = this.#arriving ? Object.values(this.#arriving).map(pretty).join("\n") : this.call.partialInput;
     const open = this.#chosenOpen ?? (!result && (input === undefined || Boolean(output)));
     const toggle = () => {
       this.#chosenOpen = !open;
       this.requestUpdate();
     };
     return html`<button class="tool-head" aria-expanded=${open} @click=${toggle}>
-        ${icon(ICONS.get(name) ?? "tool")}<strong>${name}</strong><code>${subjectOf(input)}</code>
+        ${icon(ICONS.get(name) ?? "tool")}<strong>${name}</strong><code>${subjectOf(input ?? this.#arriving)}</code>
         ${status(this.call)}${icon("chevron")}
       </button>
-      ${open ? html`<div class="tool-body">${callDetails(this.call)}</div>` : nothing}`;
+      ${open ? html`<div class="tool-body">${callDetails({ ...this.call, partialInput })}</div>` : nothing}`;
   }
 }
 
 /** @param {CallEntry} call */
-function status({ result, startedAt, permission }) {
+function status({ name, result, startedAt, permission }) {
   const time = startedAt ? html`<span class="muted">${elapsed(startedAt, result?.time)}</span>` : nothing;
   if (!result) return html`${time}<span class="spinner" role="img" aria-label="in progress"></span>`;
   if (permission?.decision === "deny") return badge("denied", "warn");
   if (result.isError) return html`${time}${badge(startedAt ? "failed" : "not run", startedAt ? "bad" : "plain")}`;
+  const exitCode = name === "bash" && EXIT_CODE.exec(result.content)?.[1];
+  if (exitCode) return html`${time}${badge(`exit ${exitCode}`, "warn")}`;
   return html`${time}<span class="good" role="img" aria-label="done">${icon("check")}</span>`;
 }
 
 /** The arguments, the decision and the result. @param {Omit<CallEntry, "kind" | "id">} call */
 export function callDetails({ name, input, partialInput = "", permission, output, result }) {
-  const decided = permission && { allow: "Allowed", deny: "Denied", ask: "Asked" }[permission.decision];
   return html`${input === undefined ? tail(partialInput.slice(-STREAMING_TAIL_CHARS)) : toolInput(name, input)}
-    ${output ? tail(output) : nothing} ${result ? html`${verbatim(result.content)}${images(result.blocks)}` : nothing}
+    ${output ? tail(printed(output)) : nothing} ${result ? html`${verbatim(printed(result.content))}${images(result.blocks)}` : nothing}
     ${result?.fullChars ? html`<p class="note">Cut from ${counted(result.fullChars, "character")}.</p>` : nothing}
-    ${permission ? html`<p class="note">${decided} by ${permission.by ?? "the policy"}: ${permission.reason}</p>` : nothing}`;
+    ${permission ? html`<p class="note">${decision(permission)}</p>` : nothing}`;
 }
+
+/** @param {NonNullable<CallEntry["permission"]>} permission */
+function decision({ decision, by, reason }) {
+  const verb = { allow: "Allowed", deny: "Denied", ask: "Asked" }[decision];
+  if (!by) return `${verb} by the policy (${reason})`;
+  const who = by === "local" ? "you" : by;
+  return /^(approved|denied) by the user$/.test(reason) ? `${verb} by ${who}` : `${verb} by ${who}: ${reason}`;
+}
+
+/** @param {string} output */
+const printed = (output) => output.replace(TERMINAL_CODES, "");
 
 /** Growing text that stays scrolled to its end. @param {string} text */
 const tail = (text) => html`<div class="verbatim tail" tabindex="0"><pre>${text}</pre></div>`;

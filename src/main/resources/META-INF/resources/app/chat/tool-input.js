@@ -22,6 +22,17 @@ export function subjectOf(input) {
   return revealed(likely.find((value) => typeof value === "string")?.slice(0, SUBJECT_CHARS) ?? "");
 }
 
+/** Arguments that are still arriving, if closing their last string makes JSON of them. @param {string} partial */
+export function inputSoFar(partial) {
+  for (const ending of ["", "}", '"}']) {
+    try {
+      return JSON.parse(partial + ending);
+    } catch {
+      // The cut is in a key, an escape or a nested value. A later piece will end somewhere better.
+    }
+  }
+}
+
 /** Every argument is shown, whatever the tool. @param {string} name @param {any} input */
 export function toolInput(name, input) {
   const { command, path, oldText, newText, content } = input ?? {};

@@ -18,12 +18,12 @@
 
 /**
  * @typedef {{kind: "reply", text: string, reasoning: string, growing: boolean}} ReplyEntry
- * @typedef {{kind: "user", event: Stored<"user_message">, steering: boolean}} UserEntry
+ * @typedef {{kind: "user", event: Stored<"user_message">, steering: boolean, runSeq: number}} UserEntry
  * @typedef {{kind: "retry", event: Stored<"model_retry">, nextModel?: string}} RetryEntry
  * @typedef {{kind: "end", event: Stored<"run_end">, run: OpenRun}} EndEntry
  * @typedef {{kind: "compaction", event: Stored<"compaction">}} CompactionEntry
  * @typedef {UserEntry | ReplyEntry | CallEntry | RetryEntry | CompactionEntry | EndEntry} Entry
- * @typedef {{startedAt: string, request?: Stored<"user_message">, model?: string, stopping?: boolean}} OpenRun
+ * @typedef {{seq: number, startedAt: string, request?: Stored<"user_message">, model?: string, stopping?: boolean}} OpenRun
  */
 
 const LIVE_OUTPUT_CHARS = 20_000;
@@ -56,7 +56,7 @@ export class Transcript {
         for (const id of event.ids) this.queue.delete(id);
         break;
       case "run_start":
-        this.run = { startedAt: event.time };
+        this.run = { seq: event.seq, startedAt: event.time };
         break;
       case "cancel_requested":
         if (this.run) this.run.stopping = true;
@@ -66,7 +66,12 @@ export class Transcript {
         break;
       case "user_message":
         this.queue.delete(event.id);
-        this.entries.push({ kind: "user", event, steering: Boolean(this.run?.request) });
+        this.entries.push({
+          kind: "user",
+          event,
+          steering: Boolean(this.run?.request),
+          runSeq: (this.run ?? event).seq,
+        });
         if (this.run) this.run.request ??= event;
         break;
       case "model_retry":
@@ -97,7 +102,7 @@ export class Transcript {
         this.entries.push({ kind: "compaction", event });
         break;
       case "run_end":
-        this.entries.push({ kind: "end", event, run: this.run ?? { startedAt: event.time } });
+        this.entries.push({ kind: "end", event, run: this.run ?? { seq: event.seq, startedAt: event.time } });
         this.run = undefined;
         break;
     }

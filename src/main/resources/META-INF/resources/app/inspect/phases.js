@@ -1,5 +1,7 @@
 // A run's phases, from the times of its stored events.
 
+import { words } from "../format.js";
+
 /** @import { Stored } from "../../bridle-events.js" */
 
 /**
@@ -57,7 +59,7 @@ export function phasesOf(events, now) {
         put("compaction", "Compaction");
         break;
       case "run_end":
-        put("end", "End", { subject: event.stopReason, start: time, failed: event.stopReason === "error" });
+        put("end", "End", { subject: words(event.stopReason), start: time, failed: event.stopReason === "error" });
         break;
       case "user_message":
         break;

@@ -137,14 +137,18 @@ const findings = ({ report }) =>
     : nothing;
 
 /** @param {Inspected} run */
-function fingerprint({ events, id, sessionId, traceId }) {
+function fingerprint({ events, id, sessionId, traceId, report }) {
   const { fingerprint, promptVersion, retrieverVersion } = ofType(events, "run_start")[0];
   return html`<section class="card stack">
       <h2>Fingerprint</h2>
       <p class="muted">Everything in the set-up that shapes a run. Two runs with the same values had the same set-up.</p>
       ${facts({ ...fingerprint, promptVersion: promptVersion?.id, retrieverVersion }, "facts ids")}
     </section>
-    <section class="card stack"><h2>Identifiers</h2>${facts({ runId: id, sessionId, traceId }, "facts ids")}</section>`;
+    <section class="card stack">
+      <h2>Identifiers</h2>
+      ${facts({ runId: id, sessionId, traceId }, "facts ids")}
+      ${report.traceUrl ? nothing : html`<p class="note">Set <code>bridle.traces.url</code> to link each run to its trace in Jaeger.</p>`}
+    </section>`;
 }
 
 customElements.define("bridle-run", RunView);

@@ -5,7 +5,7 @@ import { badge, emptyState, segments, stopBadge, table, topBar } from "../ui/par
 import { Remote } from "../ui/remote.js";
 import { View } from "../ui/view.js";
 
-/** @import { Info, Run } from "../api.js" */
+/** @import { Info, Run, Session } from "../api.js" */
 
 const NEWEST_RUNS = 100;
 
@@ -13,10 +13,16 @@ const NEWEST_RUNS = 100;
 class RunsView extends View {
   info = /** @type {Info} */ ({});
   #filter = "Newest";
-  /** @type {Remote<{runs: Run[]}>} */
+  /** @type {Remote<{runs: Run[], sessions: Session[]}>} */
   #runs = new Remote(
     this,
-    () => json(`/v1/runs?limit=${NEWEST_RUNS}&live=${this.#filter === "Live"}`),
+    async () => {
+      const [{ runs }, { sessions }] = await Promise.all([
+        json(`/v1/runs?limit=${NEWEST_RUNS}&live=${this.#filter === "Live"}`),
+        json(`/v1/sessions?limit=${NEWEST_RUNS}`),
+      ]);
+      return { runs, sessions };
+    },
     () => 2000,
   );
 
@@ -25,27 +31,41 @@ class RunsView extends View {
       this.#filter = filter;
       this.#runs.reload();
     };
-    const headings = ["Run", "Status", "Duration", "Model", "Agent", ...(this.info.authentication ? ["User"] : [])];
+    const headings = [
+      "Chat",
+      "Status",
+      "Started",
+      "Duration",
+      "Model",
+      "Agent",
+      ...(this.info.authentication ? ["User"] : []),
+    ];
     return html`${topBar("Runs")}
       <div class="sheet">
         ${segments("Which runs", ["Newest", "Live"], this.#filter, choose)}
-        ${this.#runs.render(({ runs }) =>
+        ${this.#runs.render(({ runs, sessions }) =>
           runs.length
             ? table(
                 "Runs",
                 headings,
-                runs.map((run) => this.#row(run)),
+                runs.map((run) =>
+                  this.#row(
+                    run,
+                    sessions.find(({ id }) => id === run.sessionId),
+                  ),
+                ),
               )
             : emptyState("inspect", "No runs here", "Each message in a chat starts a run."),
         )}
       </div>`;
   }
 
-  /** @param {Run} run */
-  #row(run) {
+  /** @param {Run} run @param {Session} [session] absent for another user's chat, or an old one */
+  #row(run, session) {
     return html`<tr>
-      <td><a href="#/runs/${run.id}">${moment(run.startedAt)}</a></td>
+      <td class="clipped"><a href="#/runs/${run.id}">${session?.title ?? run.sessionId}</a></td>
       <td>${run.phase ? badge(`${words(run.phase)} for ${duration(run.phaseMillis ?? 0)}`, "busy") : stopBadge(run.stopReason)}</td>
+      <td>${moment(run.startedAt)}</td>
       <td>${elapsed(run.startedAt, run.endedAt)}</td>
       <td>${run.model}</td>
       <td>${run.agent}</td>

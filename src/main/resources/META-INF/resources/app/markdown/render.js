@@ -49,6 +49,7 @@ export function toNodes(blocks) {
   for (const link of nodes.querySelectorAll("a")) {
     if (link.href) Object.assign(link, { target: "_blank", rel: "noopener noreferrer", title: link.href });
   }
+  for (const item of nodes.querySelectorAll("li")) item.classList.toggle("task", /^[☑☐] /.test(item.textContent));
   for (const table of nodes.querySelectorAll("table")) table.tabIndex = 0;
   for (const pre of nodes.querySelectorAll("pre")) pre.replaceWith(codeBlock(pre));
   return nodes;

@@ -44,7 +44,7 @@ class App extends View {
       this.#info.value = null;
       this.requestUpdate();
     });
-    NARROW.onchange = () => this.#setDrawer(false);
+    NARROW.onchange = () => this.#drawerOpen && this.#setDrawer(false);
   }
 
   render() {

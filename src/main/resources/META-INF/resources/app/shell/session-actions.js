@@ -27,9 +27,17 @@ export const sessionMenu = (session) =>
     { icon: "trash", label: "Delete", danger: true, action: () => remove(session) },
   ]);
 
-/** Opens a copy of a session, up to an event or whole. @param {string} sessionId @param {number} [atSeq] */
-export async function fork(sessionId, atSeq) {
-  show(await json(`/v1/sessions/${sessionId}/fork`, { body: { atSeq } }));
+/** Where a chat's unsent text is kept. @param {string} sessionId */
+export const draftKey = (sessionId) => `bridle.draft.${sessionId}`;
+
+/**
+ * Opens a copy of a session, up to an event or whole, with `draft` in its message box.
+ * @param {string} sessionId @param {number} [atSeq] @param {string} [draft]
+ */
+export async function fork(sessionId, atSeq, draft) {
+  const copy = await json(`/v1/sessions/${sessionId}/fork`, { body: { atSeq } });
+  if (draft) sessionStorage.setItem(draftKey(copy.id), draft);
+  show(copy);
 }
 
 export const importButton = () =>
