@@ -1,0 +1,106 @@
+// A session's WebSocket, which Bridle and its peers all serve in the same way.
+import WebSocket from "ws";
+
+/** @typedef {{ type: string, seq?: number } & Record<string, any>} Event */
+
+const RUN_PATIENCE_MILLIS = 600_000;
+
+/**
+ * @param {string} url
+ * @returns {Promise<string>} its id
+ */
+export async function createSession(url) {
+  const headers = { "content-type": "application/json" };
+  const response = await fetch(`${url}/v1/sessions`, { method: "POST", headers, body: "{}" });
+  if (!response.ok) throw new Error(`no session: ${await response.text()}`);
+  return /** @type {{ id: string }} */ (await response.json()).id;
+}
+
+export class Client {
+  /** @type {(event: Event) => void} */
+  onEvent = () => {};
+
+  /**
+   * @param {string} url
+   * @param {string} id
+   * @param {number} [after]
+   */
+  constructor(url, id, after = 0) {
+    this.id = id;
+    this.socket = new WebSocket(`${url.replace("http", "ws")}/v1/sessions/${id}/ws?after=${after}`);
+    // A close follows every error.
+    this.socket.on("error", () => {}).on("message", (data) => this.onEvent(JSON.parse(String(data))));
+  }
+
+  /**
+   * A new session, once it is ready.
+   * @param {string} url
+   */
+  static async open(url) {
+    const client = new Client(url, await createSession(url));
+    await client.until("ready");
+    return client;
+  }
+
+  /** @param {object} command */
+  send(command) {
+    if (this.socket.readyState === WebSocket.OPEN) this.socket.send(JSON.stringify(command));
+  }
+
+  /**
+   * @param {string} type
+   * @param {(event: Event) => void} [meanwhile] sees every event up to that one
+   * @returns {Promise<Event>}
+   */
+  until(type, meanwhile = () => {}) {
+    return new Promise((resolve, reject) => {
+      const fail = () => reject(new Error(`no ${type} came`));
+      const timer = setTimeout(fail, RUN_PATIENCE_MILLIS);
+      this.socket.once("close", fail);
+      this.onEvent = (event) => {
+        meanwhile(event);
+        if (event.type === "error") reject(new Error(event.message));
+        if (event.type !== type) return;
+        clearTimeout(timer);
+        this.socket.off("close", fail);
+        resolve(event);
+      };
+    });
+  }
+
+  /**
+   * One whole run. Gives the streamed text, and when its first piece came.
+   * @param {string} prompt
+   */
+  async ask(prompt) {
+    let text = "";
+    let firstAt = 0;
+    this.send({ type: "prompt", text: prompt });
+    const end = await this.until("run_end", (event) => {
+      if (event.type !== "text_delta") return;
+      firstAt ||= performance.now();
+      text += event.text;
+    });
+    if (end.error) throw new Error(`a run failed: ${JSON.stringify(end.error)}`);
+    return { text, firstAt };
+  }
+
+  close() {
+    this.socket.terminate();
+  }
+}
+
+/**
+ * Opens many sessions, a few at a time.
+ * @param {string} url
+ * @param {number} count
+ */
+export async function openMany(url, count) {
+  /** @type {Client[]} */
+  const clients = [];
+  while (clients.length < count) {
+    const length = Math.min(50, count - clients.length);
+    clients.push(...(await Promise.all(Array.from({ length }, () => Client.open(url)))));
+  }
+  return clients;
+}

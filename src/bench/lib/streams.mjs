@@ -1,0 +1,33 @@
+// The streaming load: many replies at once, each 150 chunks at 50 a second.
+import assert from "node:assert/strict";
+import { setTimeout as sleep } from "node:timers/promises";
+
+const WORDS = "Agents stream their replies as short pieces of text, so a server pays for each one.".split(" ");
+export const PIECES = Array.from({ length: 150 }, (_, index) => `${WORDS[index % WORDS.length]} `);
+const GAP_MILLIS = 20;
+const STARTS_WITHIN_MILLIS = 1000;
+
+/**
+ * Has every client ask once, and checks that each gets all of its text. Gives each first token's delay, since the
+ * prompt was sent and since the provider wrote it.
+ * @param {import("./provider.mjs").Provider} provider
+ * @param {import("./client.mjs").Client[]} clients
+ */
+export function streamToAll(provider, clients) {
+  /** @type {Map<string, number>} */
+  const writtenAt = new Map();
+  provider.answer = async (call) => {
+    writtenAt.set(call.read().prompt, performance.now());
+    if (await call.sayPaced(PIECES, GAP_MILLIS)) call.finish();
+  };
+  return Promise.all(
+    clients.map(async (client, index) => {
+      await sleep((index * STARTS_WITHIN_MILLIS) / clients.length);
+      const prompt = `Reply to ${index}`;
+      const sentAt = performance.now();
+      const { text, firstAt } = await client.ask(prompt);
+      assert.equal(text, PIECES.join(""));
+      return { sincePrompt: firstAt - sentAt, sinceProvider: firstAt - Number(writtenAt.get(prompt)) };
+    }),
+  );
+}

@@ -1,0 +1,50 @@
+// Server CPU a chunk, and the first token's delay, with 300 streams at once.
+import { openMany } from "../lib/client.mjs";
+import { median, printTable, quantile } from "../lib/figures.mjs";
+import { bridle, peer } from "../lib/server.mjs";
+import { PIECES, streamToAll } from "../lib/streams.mjs";
+
+const STREAMS = 300;
+const WARM_UP_ROUNDS = 30;
+const ROUNDS = 10;
+
+/** @type {import("../run.mjs").Measure} */
+export default async function measure(provider, { peers }) {
+  const rows = [];
+  for (const server of [bridle(provider.url), ...peers.map((name) => peer(name, provider.url))]) {
+    await server.start();
+    const rounds = [];
+    for (let round = 0; round < WARM_UP_ROUNDS + ROUNDS; round++) rounds.push(await oneRound(provider, server));
+    await server.kill();
+    const warm = rounds.slice(WARM_UP_ROUNDS);
+    const delays = warm.flatMap((round) => round.delays);
+    const sincePrompt = delays.map((delay) => delay.sincePrompt);
+    rows.push({
+      Server: server.name,
+      "CPU a chunk, µs": median(warm.map((round) => round.micros)),
+      "In the third round, µs": rounds[2].micros,
+      "Prompt to first token, p50 ms": median(sincePrompt),
+      "p99 ms": quantile(sincePrompt, 0.99),
+      "Provider to client, p99 ms": quantile(
+        delays.map((delay) => delay.sinceProvider),
+        0.99,
+      ),
+      Threads: Math.max(...warm.map((round) => round.threads)),
+    });
+  }
+  printTable(`${STREAMS} streams of ${PIECES.length} chunks`, rows);
+}
+
+/**
+ * @param {import("../lib/provider.mjs").Provider} provider
+ * @param {import("../lib/server.mjs").Server} server
+ */
+async function oneRound(provider, server) {
+  const clients = await openMany(server.url, STREAMS);
+  const before = server.cpuMillis();
+  const delays = await streamToAll(provider, clients);
+  const micros = ((server.cpuMillis() - before) * 1000) / (STREAMS * PIECES.length);
+  const threads = server.threads();
+  for (const client of clients) client.close();
+  return { delays, micros, threads };
+}
