@@ -1,11 +1,11 @@
 package dev.bridle.model.chain;
 
 import io.smallrye.faulttolerance.api.TypedGuard;
+import io.smallrye.mutiny.Uni;
 import jakarta.enterprise.util.TypeLiteral;
 import java.time.temporal.ChronoUnit;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
-import java.util.concurrent.atomic.AtomicBoolean;
 
 /** One model's circuit breaker. SmallRye guards single results, so it is shown each stream's outcome alone. */
 final class Breaker {
@@ -21,13 +21,17 @@ final class Breaker {
                 .build();
     }
 
-    /** Whether the circuit lets a call through. If so, it counts the call as failed when {@code outcome} fails. */
-    boolean admits(CompletableFuture<Void> outcome) {
-        AtomicBoolean admitted = new AtomicBoolean();
+    /**
+     * Whether the circuit lets a call through. If so, it counts the call as failed when {@code outcome} fails. On an
+     * event loop, SmallRye answers in a later task.
+     */
+    Uni<Boolean> admits(CompletableFuture<Void> outcome) {
+        CompletableFuture<Boolean> admitted = new CompletableFuture<>();
         var unused = guard.get(() -> {
-            admitted.set(true);
-            return outcome;
-        });
-        return admitted.get();
+                    admitted.complete(true);
+                    return outcome;
+                })
+                .whenComplete((nothing, refusedOrFailed) -> admitted.complete(false));
+        return Uni.createFrom().completionStage(admitted);
     }
 }

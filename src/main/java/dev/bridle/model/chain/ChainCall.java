@@ -45,11 +45,25 @@ final class ChainCall {
         if (over || out.isCancelled()) {
             return;
         }
+        CompletableFuture<Void> outcome = new CompletableFuture<>();
+        chain.members()
+                .get(position)
+                .breaker()
+                .admits(outcome)
+                .invoke(admitted -> call(position, retriesMade, admitted, outcome))
+                .subscribe()
+                .with(admitted -> {}, out::fail);
+    }
+
+    private void call(int position, int retriesMade, boolean admitted, CompletableFuture<Void> outcome) {
+        if (over) {
+            outcome.complete(null);
+            return;
+        }
         Chain.Member member = chain.members().get(position);
         String model = member.model().name();
-        CompletableFuture<Void> outcome = new CompletableFuture<>();
         // The last model is tried even while its circuit is open: skipping it could only fail.
-        if (!member.breaker().admits(outcome) && hasAfter(position)) {
+        if (!admitted && hasAfter(position)) {
             out.emit(new ModelEvent.Retry(
                     model, ModelErrorCode.MODEL_OVERLOADED.failure("Skipped, since its latest calls all failed.")));
             fallBack(position);
