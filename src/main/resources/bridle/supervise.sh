@@ -13,14 +13,14 @@ end_all() {
   [ -n "$grep" ] || return
   # A process that left the group, as daemons do, still carries the call's id. It may be forking, so look again.
   for _ in 1 2 3 4 5; do
-    strays=$("$grep" -lszxF "BRIDLE_CALL=$id" /proc/[0-9]*/environ)
+    strays=$("$grep" -lszxF "SUPERVISED_CALL=$id" /proc/[0-9]*/environ)
     [ -n "$strays" ] || return
     for stray in $strays; do kill -KILL "${stray//[!0-9]/}"; done
   done
 }
 
 set -m # The job gets a process group of its own.
-BRIDLE_CALL=$id "$@" "$line" 2>&1 3<&- &
+SUPERVISED_CALL=$id "$@" "$line" 2>&1 3<&- &
 job=$!
 set +m
 exec >/dev/null

@@ -82,7 +82,7 @@ public final class TestTools {
         List<Tool> tools = new ArrayList<>(List.of(
                 new BashTool(sandbox, secrets, settings),
                 new ReadFileTool(files, secrets),
-                new WriteFileTool(files),
+                new WriteFileTool(files, secrets),
                 new EditFileTool(files),
                 new ListFilesTool(files, policy),
                 new GrepTool(files, policy, secrets)));

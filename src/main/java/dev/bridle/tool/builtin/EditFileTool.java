@@ -6,6 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.bridle.schema.Parameters;
 import dev.bridle.schema.Rejected;
+import dev.bridle.telemetry.Secrets;
 import dev.bridle.tool.ToolResult;
 import dev.bridle.tool.Workspace;
 import dev.bridle.tool.files.Place;
@@ -43,7 +44,10 @@ public final class EditFileTool extends FileTool {
         String oldText = unifiedBytes(input.path("oldText"));
         int found = unified.indexOf(oldText);
         if (found < 0) {
-            return ToolResult.error("oldText was not found in " + file.name() + ". Read the file and copy it exactly.");
+            String advice = oldText.contains(Secrets.MASK)
+                    ? "Leave the masked secret out of it."
+                    : "Read the file and copy it exactly.";
+            return ToolResult.error("oldText was not found in " + file.name() + ". " + advice);
         }
         int again = unified.indexOf(oldText, found + 1);
         if (again >= 0) {
@@ -55,7 +59,8 @@ public final class EditFileTool extends FileTool {
         int end = advance(content, start, oldText.length());
         String newText = unifiedBytes(input.path("newText")).replace("\n", lineEndNear(content, start));
         files.replace(file, (content.substring(0, start) + newText + content.substring(end)).getBytes(ISO_8859_1));
-        return ToolResult.of("Edited " + file.name() + " at line " + lineOf(unified, found) + ".");
+        return ToolResult.of(
+                "Edited " + file.name() + " at line " + lineOf(unified, found) + "." + maskNotice(newText));
     }
 
     private String read(Place file) throws IOException {

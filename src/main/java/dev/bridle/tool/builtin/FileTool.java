@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.bridle.schema.Parameters;
 import dev.bridle.schema.ToolSpec;
+import dev.bridle.telemetry.Secrets;
 import dev.bridle.tool.Tool;
 import dev.bridle.tool.ToolContext;
 import dev.bridle.tool.ToolResult;
@@ -25,6 +26,11 @@ abstract class FileTool implements Tool {
 
     static ObjectNode filePath() {
         return Parameters.string("The file, relative to the workspace").put("minLength", 1);
+    }
+
+    /** A call's input is masked before it is stored and run, so what looks like a key never reaches the file. */
+    static String maskNotice(String written) {
+        return written.contains(Secrets.MASK) ? " It holds the text " + Secrets.MASK + ", not a secret." : "";
     }
 
     abstract ToolResult work(Workspace workspace, String path, JsonNode input) throws IOException;

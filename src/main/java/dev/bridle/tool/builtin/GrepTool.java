@@ -66,7 +66,10 @@ public final class GrepTool extends FileTool {
     private boolean search(Place file, BoundedRegex regex, Findings found) throws IOException {
         try (InputStream bytes = files.open(file)) {
             Lines lines = new Lines(bytes);
-            for (String line = lines.next(); line != null && !lines.isBinary(); line = lines.next()) {
+            if (lines.isBinary()) {
+                return true;
+            }
+            for (String line = lines.next(); line != null; line = lines.next()) {
                 String text = withoutLineEnd(line);
                 if (regex.find(text) < 0) {
                     continue;

@@ -4,18 +4,24 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.bridle.schema.Parameters;
+import dev.bridle.telemetry.Secrets;
 import dev.bridle.tool.ToolResult;
 import dev.bridle.tool.Workspace;
 import dev.bridle.tool.files.Place;
 import dev.bridle.tool.files.WorkspaceFiles;
 import jakarta.inject.Singleton;
 import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.NoSuchFileException;
 
 @Singleton
 public final class WriteFileTool extends FileTool {
-    private final WorkspaceFiles files;
+    private static final int MAX_SCANNED_BYTES = 16 << 20;
 
-    public WriteFileTool(WorkspaceFiles files) {
+    private final WorkspaceFiles files;
+    private final Secrets secrets;
+
+    public WriteFileTool(WorkspaceFiles files, Secrets secrets) {
         super(
                 "write_file",
                 "Create a file, and its folders, or replace all that it holds.",
@@ -23,13 +29,28 @@ public final class WriteFileTool extends FileTool {
                         .required("path", filePath())
                         .required("content", Parameters.string("The whole text of the file")));
         this.files = files;
+        this.secrets = secrets;
     }
 
     @Override
     ToolResult work(Workspace workspace, String path, JsonNode input) throws IOException {
         Place file = files.toWrite(workspace, path);
-        byte[] content = input.path("content").asText().getBytes(UTF_8);
+        String text = input.path("content").asText();
+        if (text.contains(Secrets.MASK) && holdsSecret(file)) {
+            return ToolResult.error(file.name() + " holds a secret, which you see as " + Secrets.MASK
+                    + " and would overwrite. Change the text around it with edit_file.");
+        }
+        byte[] content = text.getBytes(UTF_8);
         files.replace(file, content);
-        return ToolResult.of("Wrote " + content.length + " bytes to " + file.name() + ".");
+        return ToolResult.of("Wrote " + content.length + " bytes to " + file.name() + "." + maskNotice(text));
+    }
+
+    private boolean holdsSecret(Place file) throws IOException {
+        try (InputStream bytes = files.open(file)) {
+            String text = new String(bytes.readNBytes(MAX_SCANNED_BYTES), UTF_8);
+            return !secrets.mask(text).equals(text);
+        } catch (NoSuchFileException isNew) {
+            return false;
+        }
     }
 }

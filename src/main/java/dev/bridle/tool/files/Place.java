@@ -30,7 +30,10 @@ public record Place(Path root, Path named, Path real) {
             }
             return new Place(root, named, RealPaths.of(named));
         } catch (InvalidPathException e) {
-            throw Rejected.badInput("'path' is not a valid path: " + e.getReason() + ".");
+            throw Rejected.badInput(
+                    written.indexOf('\0') >= 0
+                            ? "'path' holds a NUL character."
+                            : "'path' cannot be spelled in Bridle's locale. Start Bridle with LANG=C.UTF-8.");
         }
     }
 

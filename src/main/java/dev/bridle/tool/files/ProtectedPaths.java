@@ -3,6 +3,7 @@ package dev.bridle.tool.files;
 import dev.bridle.config.StoreSettings;
 import dev.bridle.config.ToolSettings;
 import dev.bridle.config.UserPaths;
+import io.smallrye.config.SmallRyeConfig;
 import jakarta.inject.Inject;
 import jakarta.inject.Singleton;
 import java.net.URI;
@@ -22,6 +23,7 @@ public final class ProtectedPaths {
             "quarkus.config.locations",
             "quarkus.http.ssl.certificate.key-files",
             "quarkus.http.ssl.certificate.key-store-file");
+    private static final List<String> TRUSTED_FOLDER_SETTINGS = List.of("bridle.evals.dir", "bridle.runbooks.dir");
     private static final Pattern TRUSTED_FILE_SETTINGS =
             Pattern.compile("bridle\\.(agents\\..+\\.(prompt|candidate).file|providers\\..+\\.script)");
 
@@ -50,11 +52,10 @@ public final class ProtectedPaths {
         entries.add(Entry.of(store.dataDir(), true, true));
         if (settings.protectStartFolder()) {
             entries.add(Entry.of(startFolder.resolve("config"), true, true));
-            // The files in config/ are named too, since each may be a link to somewhere else.
-            for (String name : List.of(
-                    ".env", "config/application.properties", "config/application.yaml", "config/application.yml")) {
-                entries.add(Entry.of(startFolder.resolve(name), true, false));
-            }
+            addSettingsFiles(startFolder, "");
+            config.unwrap(SmallRyeConfig.class)
+                    .getProfiles()
+                    .forEach(profile -> addSettingsFiles(startFolder, "-" + profile));
         }
         settings.protectedPaths().orElse(List.of()).forEach(path -> add(path, true));
         SECRET_FILE_SETTINGS.forEach(name -> addNamedBy(config, name, true));
@@ -62,6 +63,10 @@ public final class ProtectedPaths {
             if (TRUSTED_FILE_SETTINGS.matcher(name).matches()) {
                 addNamedBy(config, name, false);
             }
+        }
+        for (String name : TRUSTED_FOLDER_SETTINGS) {
+            config.getOptionalValue(name, String.class)
+                    .ifPresent(folder -> entries.add(Entry.of(UserPaths.resolve(folder), false, true)));
         }
         addProgram();
     }
@@ -74,11 +79,6 @@ public final class ProtectedPaths {
                 .toList();
     }
 
-    /** Whether a file of this workspace, both given by their real paths, may not be read. */
-    public boolean hides(Path workspace, Path file) {
-        return within(workspace).stream().anyMatch(entry -> entry.secret() && file.startsWith(entry.real()));
-    }
-
     public List<Entry> all() {
         return List.copyOf(entries);
     }
@@ -86,6 +86,14 @@ public final class ProtectedPaths {
     /** Whether this very path is one of the secret ones, and so cannot serve as a workspace. */
     public boolean isOwn(Path real) {
         return entries.stream().anyMatch(entry -> entry.secret() && entry.real().equals(real));
+    }
+
+    /** The files in config/ are named too, since each may be a link to somewhere else. */
+    private void addSettingsFiles(Path startFolder, String suffix) {
+        for (String name : List.of(
+                ".env%s", "config/application%s.properties", "config/application%s.yaml", "config/application%s.yml")) {
+            entries.add(Entry.of(startFolder.resolve(name.replace("%s", suffix)), true, false));
+        }
     }
 
     private void addNamedBy(Config config, String setting, boolean secret) {
@@ -100,11 +108,15 @@ public final class ProtectedPaths {
         entries.add(Entry.of(path, secret, false));
     }
 
-    /** What the next start executes: the folder of the jar and its libraries, or the native executable. */
+    /** What the next start executes: the jar and its libraries, or the native executable. */
     private void addProgram() {
         Path jar = Path.of(System.getProperty("java.class.path", "")).toAbsolutePath();
-        if (jar.endsWith("quarkus-run.jar") && jar.getParent() != null) {
-            entries.add(Entry.of(jar.getParent().normalize(), false, true));
+        if (jar.endsWith("quarkus-run.jar")) {
+            // One by one, since the folder that holds them may be the workspace itself.
+            entries.add(Entry.of(jar.normalize(), false, false));
+            for (String folder : List.of("app", "lib", "quarkus")) {
+                entries.add(Entry.of(jar.resolveSibling(folder).normalize(), false, true));
+            }
         }
         ProcessHandle.current().info().command().ifPresent(program -> add(program, false));
     }

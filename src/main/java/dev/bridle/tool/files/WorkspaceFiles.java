@@ -9,9 +9,11 @@ import jakarta.inject.Singleton;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InterruptedIOException;
-import java.io.OutputStream;
 import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.channels.SeekableByteChannel;
 import java.nio.file.AccessDeniedException;
+import java.nio.file.FileSystemException;
 import java.nio.file.FileVisitResult;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -19,6 +21,8 @@ import java.nio.file.Path;
 import java.nio.file.SimpleFileVisitor;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.attribute.PosixFileAttributeView;
+import java.nio.file.attribute.PosixFileAttributes;
 import java.nio.file.attribute.PosixFilePermission;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -64,19 +68,19 @@ public final class WorkspaceFiles {
         Path name = file.real().getFileName();
         Path draft = Path.of(Ids.random(".bridle"));
         try (OpenFolder folder = OpenFolder.holding(file)) {
-            Set<PosixFilePermission> permissions =
-                    exists ? folder.attributes(name).readAttributes().permissions() : null;
-            if (permissions != null && !permissions.contains(PosixFilePermission.OWNER_WRITE)) {
+            PosixFileAttributes old = exists ? folder.attributes(name).readAttributes() : null;
+            if (old != null && !old.permissions().contains(PosixFilePermission.OWNER_WRITE)) {
                 throw new AccessDeniedException(file.name());
             }
-            OutputStream out = Channels.newOutputStream(
-                    folder.open(draft, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE));
+            SeekableByteChannel channel = folder.open(draft, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
             try {
-                try (out) {
-                    if (permissions != null) {
-                        folder.attributes(draft).setPermissions(permissions);
+                try (channel) {
+                    if (old != null) {
+                        inherit(old, folder.attributes(draft));
                     }
-                    out.write(content);
+                    Channels.newOutputStream(channel).write(content);
+                    // Or a power cut could keep the rename and lose the text.
+                    ((FileChannel) channel).force(false);
                 }
                 folder.rename(draft, name);
             } catch (IOException e) {
@@ -130,6 +134,16 @@ public final class WorkspaceFiles {
         });
         found.sort(Comparator.comparing(Place::named));
         return found;
+    }
+
+    private static void inherit(PosixFileAttributes old, PosixFileAttributeView draft) throws IOException {
+        draft.setPermissions(old.permissions());
+        try {
+            draft.setGroup(old.group());
+            draft.setOwner(old.owner());
+        } catch (FileSystemException onlyRootMayGiveFilesAway) {
+            // The file is then Bridle's, as it would be after any editor that renames.
+        }
     }
 
     private Place checked(Workspace workspace, String path, boolean writing) {

@@ -92,7 +92,7 @@ public final class Glob {
             char next = pattern.charAt(at);
             int setEnd = isPath && next == '[' ? pattern.indexOf(']', at + 2) : -1;
             if (pattern.startsWith("**", at)) {
-                if (isPath && pattern.startsWith("**/", at)) {
+                if (isPath && pattern.startsWith("**/", at) && (at == 0 || pattern.charAt(at - 1) == '/')) {
                     // No folder at all: a step that takes nothing, and leads past the stars and the slash too.
                     steps.add(new Step(c -> false, true, 2));
                 }

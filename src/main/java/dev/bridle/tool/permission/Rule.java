@@ -18,6 +18,7 @@ final class Rule {
     private final String pattern;
     private final Glob tool;
     private final Glob asText;
+    private final Glob asPrefix;
     private final Glob asPath;
 
     private Rule(Decision decision, String toolName, String pattern) {
@@ -26,6 +27,8 @@ final class Rule {
         this.pattern = pattern;
         this.tool = Glob.ofText(toolName.toLowerCase(Locale.ROOT));
         this.asText = Glob.ofText(pattern);
+        // Other agents' settings write bash(rm:*) for bash(rm *), and a pasted guard must not be void.
+        this.asPrefix = decision == Decision.ALLOW ? asText : Glob.ofText(pattern.replaceFirst(":\\*$", " *"));
         this.asPath = Glob.ofPath(pattern, decision != Decision.ALLOW);
     }
 
@@ -78,11 +81,16 @@ final class Rule {
     }
 
     boolean matchesText(String text) {
-        return asText.matches(text);
+        return asText.matches(text) || asPrefix.matches(text);
+    }
+
+    /** A glob with an operator, such as {@code curl * | sh}, could match no simple command. */
+    boolean matchesWholeLine(String line) {
+        return pattern.chars().anyMatch(c -> "|&;<>".indexOf(c) >= 0) && matchesText(line);
     }
 
     boolean couldMatch(String beginning) {
-        return asText.couldMatch(beginning);
+        return asText.couldMatch(beginning) || asPrefix.couldMatch(beginning);
     }
 
     /** {@code ls*} is about programs named ls-something, and must not let {@code ls/../planted} through. */

@@ -66,8 +66,10 @@ sealed interface Subject {
     record Shell(ShellLine line) implements Subject {
         @Override
         public boolean isCaughtBy(Rule rule) {
-            return line.everythingRun().stream()
-                    .anyMatch(command -> rule.matchesText(command.text()) || rule.matchesText(command.source()));
+            return rule.matchesWholeLine(line.source())
+                    || line.everythingRun().stream()
+                            .anyMatch(
+                                    command -> rule.matchesText(command.text()) || rule.matchesText(command.source()));
         }
 
         @Override

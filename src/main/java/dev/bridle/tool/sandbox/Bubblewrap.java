@@ -59,11 +59,14 @@ final class Bubblewrap {
 
     /** The program that runs a line, which is appended to it, in the workspace. */
     List<String> command(Path workspace) {
+        if (workspace.getParent() == null) {
+            throw Rejected.badInput("bash is refused: with / as the workspace, the sandbox would hide nothing.");
+        }
         Mounts mounts = new Mounts(systemFolders);
-        mounts.cover(RealPaths.of(UserPaths.resolve("~")));
         folders.readOnly().forEach(folder -> mounts.show(folder, false));
         folders.writable().forEach(folder -> mounts.show(folder, true));
         mounts.show(workspace, true);
+        mounts.cover(RealPaths.of(UserPaths.resolve("~")));
         mounts.cover(folders.workspaces());
         List<String> command = base();
         try {

@@ -135,7 +135,7 @@ public final class Sandbox {
         if (mode.equals("required")) {
             return Optional.of("bash is refused, since bridle.sandbox is required and there is no sandbox");
         }
-        return auth.enabled()
+        return auth.tokens().size() > 1 || auth.oidcIssuer().isPresent()
                 ? Optional.of("bash is refused, since without a sandbox one user could reach another's files")
                 : Optional.empty();
     }
@@ -148,8 +148,6 @@ public final class Sandbox {
             throw Rejected.badSetting("bridle.bash.max-memory-mb", "must be at least 16");
         }
         String mode = settings.sandbox().strip().toLowerCase(Locale.ROOT);
-        // YAML reads a bare off as false.
-        mode = mode.equals("false") ? "off" : mode;
         if (!Set.of("auto", "required", "off").contains(mode)) {
             throw Rejected.badSetting("bridle.sandbox", "'" + settings.sandbox() + "' is not auto, required or off");
         }

@@ -56,7 +56,8 @@ final class Supervisor {
             Path folder,
             Map<String, String> environment,
             Consumer<CharBuffer> output) {
-        return Uni.createFrom().emitter(emitter -> {
+        // Not an emitter, which forgets a cancel that arrives while the process starts.
+        return Uni.createFrom().deferred(() -> {
             byte[] terminated = terminated(line);
             List<String> command = new ArrayList<>(launcher);
             command.addAll(List.of(confined ? "" : grep, Ids.random("call")));
@@ -67,21 +68,23 @@ final class Supervisor {
             builder.environment().putAll(environment);
             try {
                 Process process = builder.start();
-                emitter.onTermination(() -> {
-                    if (process.isAlive()) {
-                        workers.execute(() -> stop(process));
-                    }
-                });
-                CompletableFuture<Void> read = CompletableFuture.runAsync(() -> pump(process, output), workers);
-                var unused = process.onExit()
-                        .thenCompose(exited -> read.completeOnTimeout(null, LINGER_SECONDS, TimeUnit.SECONDS))
-                        .whenCompleteAsync((done, failure) -> emitter.complete(process.exitValue()), workers);
                 process.getOutputStream().write(terminated);
                 process.getOutputStream().flush();
+                return watch(process, output);
             } catch (IOException e) {
-                emitter.fail(e);
+                return Uni.createFrom().failure(e);
             }
         });
+    }
+
+    private Uni<Integer> watch(Process process, Consumer<CharBuffer> output) {
+        CompletableFuture<Void> read = CompletableFuture.runAsync(() -> pump(process, output), workers);
+        return Uni.createFrom()
+                .completionStage(process.onExit()
+                        .thenCompose(exited -> read.completeOnTimeout(null, LINGER_SECONDS, TimeUnit.SECONDS))
+                        .handleAsync((done, failure) -> process.exitValue(), workers))
+                .onCancellation()
+                .invoke(() -> workers.execute(() -> stop(process)));
     }
 
     private static byte[] terminated(String line) {
