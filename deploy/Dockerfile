@@ -8,6 +8,8 @@ ARG BASE_IMAGE=docker.io/library/debian:trixie-slim
 
 FROM ${MANDREL_IMAGE} AS native-build
 USER root
+# The executable keeps the build's encoding of file names.
+ENV LC_ALL=C.UTF-8
 WORKDIR /src
 COPY . .
 # -march=compatibility: the image may run on an older processor than the one that builds it.

@@ -13,6 +13,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.eclipse.microprofile.config.spi.ConfigSource;
 
@@ -24,6 +25,8 @@ final class TraceExport implements ConfigSourceFactory {
     private static final String QUARKUS = "quarkus.";
     private static final String OTLP = "otel.exporter.otlp.";
     private static final String TRACES = QUARKUS + OTLP + "traces.";
+    private static final String SERVICE_NAME = "otel.service.name";
+    private static final Pattern SERVICE_ATTRIBUTE = Pattern.compile("(?:^|,)\\s*service\\.name\\s*=\\s*([^,]+)");
     private static final Pattern ADDRESS =
             Pattern.compile("https?://(\\[[\\p{XDigit}:.]+]|[\\w.-]+)(:\\d{1,5})?(/\\S*)?");
 
@@ -76,7 +79,18 @@ final class TraceExport implements ConfigSourceFactory {
                 .forEach((key, unit) -> first(given, QUARKUS + "otel.bsp." + key, "otel.bsp." + key)
                         .filter(TraceExport::isStandard)
                         .ifPresent(found -> settings.put(QUARKUS + found.name(), found.value() + unit)));
+        serviceName(given).ifPresent(name -> settings.put(QUARKUS + SERVICE_NAME, name));
         return settings;
+    }
+
+    /** Quarkus keeps the other standard resource attributes, and replaces this one. */
+    private static Optional<String> serviceName(Function<String, Optional<String>> given) {
+        return first(given, QUARKUS + SERVICE_NAME, SERVICE_NAME)
+                .map(Setting::value)
+                .or(() -> given.apply("otel.resource.attributes")
+                        .map(SERVICE_ATTRIBUTE::matcher)
+                        .filter(Matcher::find)
+                        .map(found -> percentDecoded(new Setting("otel.resource.attributes", found.group(1)))));
     }
 
     private static Optional<Setting> exporterSetting(Function<String, Optional<String>> given, String key) {
@@ -110,11 +124,11 @@ final class TraceExport implements ConfigSourceFactory {
         return address.matches(".*:4318/?|https?://[^/]+/.+") ? "http/protobuf" : "grpc";
     }
 
-    private static String percentDecoded(Setting headers) {
+    private static String percentDecoded(Setting setting) {
         try {
-            return URLDecoder.decode(headers.value().replace("+", "%2B"), StandardCharsets.UTF_8);
+            return URLDecoder.decode(setting.value().replace("+", "%2B"), StandardCharsets.UTF_8);
         } catch (IllegalArgumentException e) {
-            throw refuse(headers, "has a broken percent escape; write % as %25");
+            throw refuse(setting, "has a broken percent escape; write % as %25");
         }
     }
 

@@ -68,6 +68,16 @@ class TraceExportTest {
     }
 
     @Test
+    void theServiceNameMayComeFromTheResourceAttributes() {
+        assertThat(settings(Map.of(
+                        STANDARD + "endpoint",
+                        "http://127.0.0.1:1",
+                        "otel.resource.attributes",
+                        "my.service.name=no,service.name=my%20agent,team=a")))
+                .containsEntry("quarkus.otel.service.name", "my agent");
+    }
+
+    @Test
     void aWrongValueIsNamedAsTheUserWroteIt() {
         assertThatThrownBy(() -> settings(Map.of(STANDARD + "endpoint", "127.0.0.1:4317")))
                 .hasMessageStartingWith("OTEL_EXPORTER_OTLP_ENDPOINT: ");
