@@ -14,3 +14,11 @@ CREATE TABLE run_claims (
     claimed_at BIGINT NOT NULL
 );
 CREATE INDEX run_claims_by_user ON run_claims (user_name);
+
+-- The session behind an AG-UI thread, whose id the client chooses.
+CREATE TABLE agui_threads (
+    user_name  TEXT NOT NULL,
+    thread_id  TEXT NOT NULL,
+    session_id TEXT NOT NULL UNIQUE REFERENCES sessions (id) ON DELETE CASCADE,
+    PRIMARY KEY (user_name, thread_id)
+);

@@ -1,6 +1,7 @@
 package dev.bridle.api;
 
 import dev.bridle.api.auth.Callers;
+import dev.bridle.api.auth.Quotas;
 import dev.bridle.config.AuthSettings;
 import dev.bridle.config.RunSettings;
 import dev.bridle.context.Agents;
@@ -40,6 +41,7 @@ public class InfoResource {
     private final Sandbox sandbox;
     private final AuthSettings auth;
     private final RunSettings settings;
+    private final Quotas quotas;
     private final SecurityIdentity identity;
 
     InfoResource(
@@ -48,12 +50,14 @@ public class InfoResource {
             Sandbox sandbox,
             AuthSettings auth,
             RunSettings settings,
+            Quotas quotas,
             SecurityIdentity identity) {
         this.agents = agents;
         this.models = models;
         this.sandbox = sandbox;
         this.auth = auth;
         this.settings = settings;
+        this.quotas = quotas;
         this.identity = identity;
     }
 
@@ -70,7 +74,7 @@ public class InfoResource {
                 models.isDemo(),
                 new SandboxInfo(sandbox.active(), sandbox.detail()),
                 agents.names(),
-                models.aliases(),
+                models.aliases().stream().filter(quotas::mayPick).toList(),
                 settings.traceUrl().orElse(null));
     }
 }

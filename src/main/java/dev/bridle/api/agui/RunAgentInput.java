@@ -59,8 +59,9 @@ public record RunAgentInput(
         if (threadId == null || threadId.isBlank() || runId == null || messages == null) {
             throw new IllegalArgumentException("'threadId', 'runId' and 'messages' are required");
         }
-        if (threadId.length() > Command.MAX_ID_LENGTH) {
-            throw new IllegalArgumentException("'threadId' has " + Command.MAX_ID_LENGTH + " characters at most");
+        if (threadId.length() > Command.MAX_ID_LENGTH || threadId.chars().anyMatch(Character::isISOControl)) {
+            throw new IllegalArgumentException(
+                    "'threadId' has " + Command.MAX_ID_LENGTH + " printable characters at most");
         }
         if (resume != null && resume.stream().anyMatch(Objects::isNull)) {
             throw new IllegalArgumentException("'resume' holds null");

@@ -2,23 +2,27 @@ package dev.bridle.api.agui;
 
 import dev.bridle.agent.Command;
 import dev.bridle.agent.TraceOrigin;
-import dev.bridle.schema.Ids;
-import dev.bridle.schema.Json;
 import dev.bridle.schema.Rejected;
 import dev.bridle.session.Caller;
 import dev.bridle.session.Session;
 import dev.bridle.session.Sessions;
+import dev.bridle.store.Database;
+import dev.bridle.store.Sql;
 import io.smallrye.mutiny.Uni;
 import jakarta.inject.Singleton;
+import java.sql.SQLException;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Hands an AG-UI request to the session behind its thread. */
 @Singleton
 final class Threads {
     private final Sessions sessions;
+    private final Database database;
 
-    Threads(Sessions sessions) {
+    Threads(Sessions sessions, Database database) {
+        this.database = database;
         this.sessions = sessions;
     }
 
@@ -27,9 +31,9 @@ final class Threads {
         List<Command> commands = input.commands();
         return sessionOf(caller, input).chain(session -> {
             Uni<Void> committed = Uni.createFrom().voidItem();
-            // A waiting session takes only answers, and any other only a prompt. The view explains the rest, or
-            // replays it if the request was sent before.
-            if (input.resumes() == (session.status() == Session.Status.WAITING)) {
+            // A waiting session takes only answers. An answer that comes twice or late is a bad command. In both
+            // cases the view says how things stand.
+            if (input.resumes() || session.status() != Session.Status.WAITING) {
                 for (Command command : commands) {
                     committed = committed.chain(() -> sessions.submit(caller, session.id(), command, origin)
                             .onFailure(failure -> is(failure, Rejected.Kind.BAD_INPUT))
@@ -40,15 +44,36 @@ final class Threads {
         });
     }
 
-    /** Clients choose thread ids, so two users may choose the same. The session's id follows from both. */
     private Uni<Session> sessionOf(Caller caller, RunAgentInput input) {
-        String id = "ses_" + Ids.hash(Json.write(List.of(caller.user(), input.threadId())));
-        Caller owner = new Caller(caller.user(), false);
-        return sessions.get(owner, input.threadId())
-                .onFailure(failure -> is(failure, Rejected.Kind.NOT_FOUND))
-                .recoverWithUni(() -> sessions.get(owner, id))
+        return database.read(sql -> find(sql, caller, input.threadId()))
+                // Not as an admin: a thread never names another user's session.
+                .chain(known -> sessions.get(new Caller(caller.user(), false), known.orElse(input.threadId())))
                 .onFailure(failure -> is(failure, Rejected.Kind.NOT_FOUND) && !input.resumes())
-                .recoverWithUni(() -> sessions.getOrCreate(caller, id, input.newSession()));
+                .recoverWithUni(() -> sessions.create(caller, input.newSession())
+                        .chain(created -> adopt(caller, input.threadId(), created)));
+    }
+
+    /** Of two requests that start one thread together, the later gives up its session. */
+    private Uni<Session> adopt(Caller caller, String threadId, Session created) {
+        return database.write(created.id(), sql -> {
+                    sql.update(
+                            "INSERT INTO agui_threads VALUES (?, ?, ?) ON CONFLICT DO NOTHING",
+                            caller.user(),
+                            threadId,
+                            created.id());
+                    return find(sql, caller, threadId).orElseThrow();
+                })
+                .chain(id -> id.equals(created.id())
+                        ? Uni.createFrom().item(created)
+                        : sessions.delete(caller, created.id()).chain(() -> sessions.get(caller, id)));
+    }
+
+    private static Optional<String> find(Sql sql, Caller caller, String threadId) throws SQLException {
+        return sql.first(
+                "SELECT session_id FROM agui_threads WHERE user_name = ? AND thread_id = ?",
+                row -> row.getString(1),
+                caller.user(),
+                threadId);
     }
 
     private static boolean is(Throwable failure, Rejected.Kind kind) {

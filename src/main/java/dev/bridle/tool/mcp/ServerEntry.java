@@ -111,6 +111,10 @@ final class ServerEntry {
         }
         Map<String, String> headers = pairs("headers");
         headers.forEach((name, value) -> {
+            if (!value.matches("[ -~]*")) {
+                throw Rejected.badInput("headers: the value of '" + name
+                        + "' holds a character that is not printable ASCII, such as a no-break space");
+            }
             try {
                 trial.header(name, value);
             } catch (IllegalArgumentException e) {

@@ -71,6 +71,7 @@ class McpFileTest {
             'a': {'command': 'x', 'Command': 'y'};         'Command' is given twice
             'a': {'command': 'x', 'url': 'http://h'};      either a "command" or a "url"
             'a': {'url': 'localhost:3000'};                url: must look like
+            'a': {'url': 'http://h', 'headers': {'A': 'Bearer\u00A0t'}}; such as a no-break space
             'a': {'url': 'http://h', 'type': 'sse'};       type 'sse' is not supported
             'a': {'command': 'x'}, 'a': {'command': 'y'};  Duplicate field 'a'
             'a': {'command': 'x'},;                        line 1

@@ -17,9 +17,6 @@ import dev.bridle.tool.Workspace;
 import io.smallrye.mutiny.Uni;
 import io.smallrye.mutiny.subscription.Cancellable;
 import java.io.IOException;
-import java.lang.ProcessBuilder.Redirect;
-import java.net.InetAddress;
-import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -163,26 +160,9 @@ class McpServersTest {
         servers = new McpServers(settings, new Variables(name -> Optional.empty(), new Secrets()));
     }
 
-    /** The server has no setting for its address, so a preloaded line keeps it on loopback. */
     private Process serveOverHttp(int port) throws IOException {
-        Path onLoopback = Files.writeString(folder.resolve("loopback.cjs"), """
-                const { prototype } = require('node:net').Server, { listen } = prototype;
-                prototype.listen = function (port, ready) { return listen.call(this, port, '127.0.0.1', ready); };
-                """);
-        ProcessBuilder node = new ProcessBuilder(
-                        "node",
-                        "-r",
-                        onLoopback.toString(),
-                        TestServers.scriptOf("server-everything").toString(),
-                        "streamableHttp")
-                .redirectOutput(Redirect.DISCARD)
-                .redirectError(Redirect.DISCARD);
-        node.environment().put("PORT", String.valueOf(port));
-        Process server = node.start();
+        Process server = TestServers.everythingOverHttp(port, folder);
         started.add(server);
-        await().atMost(PATIENCE)
-                .ignoreExceptions()
-                .untilAsserted(() -> new Socket(InetAddress.getLoopbackAddress(), port).close());
         return server;
     }
 

@@ -1,8 +1,13 @@
 package dev.bridle.tool.mcp;
 
+import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.bridle.testing.BridleProcess;
 import java.io.IOException;
+import java.lang.ProcessBuilder.Redirect;
+import java.net.InetAddress;
+import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -33,6 +38,28 @@ public final class TestServers {
                 return false;
             }
         });
+    }
+
+    /** The server has no setting for its address, so a preloaded line keeps it on loopback. */
+    static Process everythingOverHttp(int port, Path folder) throws IOException {
+        Path onLoopback = Files.writeString(folder.resolve("loopback.cjs"), """
+                const { prototype } = require('node:net').Server, { listen } = prototype;
+                prototype.listen = function (port, ready) { return listen.call(this, port, '127.0.0.1', ready); };
+                """);
+        ProcessBuilder node = new ProcessBuilder(
+                        "node",
+                        "-r",
+                        onLoopback.toString(),
+                        scriptOf("server-everything").toString(),
+                        "streamableHttp")
+                .redirectOutput(Redirect.DISCARD)
+                .redirectError(Redirect.DISCARD);
+        node.environment().put("PORT", String.valueOf(port));
+        Process server = node.start();
+        await().atMost(BridleProcess.PATIENCE)
+                .ignoreExceptions()
+                .untilAsserted(() -> new Socket(InetAddress.getLoopbackAddress(), port).close());
+        return server;
     }
 
     static Path scriptOf(String name) {
