@@ -11,7 +11,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.List;
 
 /** The published schema of the events, as a judge. */
-final class EventSchema {
+public final class EventSchema {
     static final JsonNode TREE = read();
 
     private static final Schema SCHEMA = SchemaRegistry.withDefaultDialect(SpecificationVersion.DRAFT_2020_12)
@@ -19,7 +19,7 @@ final class EventSchema {
 
     private EventSchema() {}
 
-    static List<String> faultsOf(JsonNode event) {
+    public static List<String> faultsOf(JsonNode event) {
         return SCHEMA.validate(event).stream().map(Object::toString).toList();
     }
 

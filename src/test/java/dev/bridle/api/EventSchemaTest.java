@@ -22,7 +22,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Holds the schema against the records, field by field. {@code SessionRoutesIT} holds it against real traffic. */
+/** Holds the schema against the records, field by field. The page's tests hold it against real traffic. */
 class EventSchemaTest {
     private static final JsonNode DEFINITIONS = EventSchema.TREE.path("$defs");
     private static final Map<Class<?>, String> SCALARS = Map.of(

@@ -3,13 +3,16 @@ package dev.bridle.page;
 import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
 import static dev.bridle.testing.FakeProvider.DEFAULT_MODEL;
 import static dev.bridle.testing.FakeProvider.call;
+import static dev.bridle.testing.FakeProvider.delta;
 import static dev.bridle.testing.FakeProvider.fail;
+import static dev.bridle.testing.FakeProvider.finish;
 import static dev.bridle.testing.FakeProvider.say;
 import static dev.bridle.testing.FakeProvider.sayAndWait;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.options.AriaRole;
+import dev.bridle.testing.FakeProvider;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -56,6 +59,93 @@ class ChatPageIT {
         tab.awaitRunsEnded(1);
         assertThat(lastRequest()).contains("Write it forwards");
         assertThat(tab.named(AriaRole.IMG, "done")).hasCount(2);
+    }
+
+    @Test
+    void aCallShowsItsArgumentsAndOutputAsTheyArrive() {
+        var gate = new CompletableFuture<Void>();
+        FakeProvider.Turn slowCall = response -> {
+            delta(response, Map.of("reasoning_content", "A shell will do."));
+            delta(response, callPiece("{\"command\":\"printf '\\\\033[32mgreen\\\\033[0m'\\nuntil"));
+            gate.thenRun(() -> {
+                delta(response, callPiece(" [ -e go ]; do sleep 0.05; done; exit 3\"}"));
+                finish(response, "tool_calls");
+            });
+        };
+        Tab tab = rig.chat(slowCall, say("It failed.")).say("Wait for the signal");
+
+        assertThat(tab.page.locator(".tail")).hasText("printf '\\033[32mgreen\\033[0m' until");
+        assertThat(tab.page.getByText("A shell will do.")).isHidden();
+        gate.complete(null);
+        tab.button("Allow").click();
+        assertThat(tab.page.locator(".tail")).hasText("green");
+        rig.server.write("go", "");
+
+        assertThat(tab.page.locator(".tool-head .badge")).hasText("exit 3");
+        tab.page.getByText("Reasoning").click();
+        assertThat(tab.page.getByText("A shell will do.")).isVisible();
+    }
+
+    @Test
+    void theKeyboardAloneApprovesStopsAndInspects() {
+        var write = call("write_file", Map.of("path", "keys.txt", "content", "typed"));
+        Tab tab = rig.chat(write, sayAndWait("On and on", new CompletableFuture<>(), ""));
+        var keys = tab.page.keyboard();
+        assertThat(tab.composer()).isFocused();
+        keys.type("One");
+        keys.press("Shift+Enter");
+        keys.type("two\n");
+
+        tab.button("Allow").waitFor();
+        assertThat(tab.composer()).isFocused();
+        tab.reach(tab.button("Allow"), "Shift+Tab");
+        keys.press("Space");
+        tab.sees("On and on");
+        keys.press("Escape");
+        tab.reach(tab.link("Inspect the run"), "Shift+Tab");
+        keys.press("Enter");
+        tab.reach(tab.page.locator(".approval-phase"), "Tab");
+        keys.press("Enter");
+
+        assertThat(tab.named(AriaRole.REGION, "The selected phase")).containsText("Allowed by you");
+        assertThat(lastRequest()).contains("One\\ntwo");
+        keys.press("Control+Shift+O");
+        assertThat(tab.composer()).isFocused();
+    }
+
+    @Test
+    void anEditedMessageGoesOnInAForkWithAnotherModel() {
+        String other = rig.provider.model(say("Blue."));
+        Tab tab = rig.chat(say("Hello."), say("Red."));
+        tab.say("Hi").awaitRunsEnded(1);
+        tab.say("A color?").awaitRunsEnded(2);
+
+        tab.button("Edit in a fork").last().click();
+        assertThat(tab.composer()).hasValue("A color?");
+        tab.page.getByLabel("Model").selectOption("Other…");
+        tab.page.getByPlaceholder("provider/model").fill(other);
+        tab.button("Use it").click();
+        assertThat(tab.page.locator(".picker select").last()).hasValue(other);
+        tab.say("A colour?");
+
+        assertThat(tab.replies()).hasText(new String[] {"Hello.", "Blue."});
+        assertThat(tab.page.locator(".bubble")).hasText(new String[] {"Hi", "A colour?"});
+    }
+
+    @Test
+    void aCompactionIsShownWithItsSummary() {
+        Tab tab = rig.chat(
+                say("Long. ".repeat(500)),
+                fail(400, "This model's maximum context length is 9 tokens."),
+                say("They spoke at length."),
+                say("Short."));
+        tab.say("First").awaitRunsEnded(1);
+
+        tab.say("Second").awaitRunsEnded(2);
+        tab.page.getByText("Context compacted from").click();
+
+        assertThat(tab.page.getByText("They spoke at length.")).isVisible();
+        tab.sees("context overflow. Retried.");
     }
 
     @Test
@@ -189,6 +279,11 @@ class ChatPageIT {
         assertThat(listed).hasCount(1);
         assertThat(rig.server.client().get("/v1/sessions/" + fork).status()).isEqualTo(404);
         assertThat(rig.server.client().get("/v1/sessions/" + original).status()).isEqualTo(200);
+    }
+
+    private static Map<String, ?> callPiece(String arguments) {
+        var function = Map.of("name", "bash", "arguments", arguments);
+        return Map.of("tool_calls", List.of(Map.of("index", 0, "id", "slow", "function", function)));
     }
 
     private static void choose(Tab tab, String action) {

@@ -21,9 +21,11 @@ class InspectPageIT {
     static final PageRig rig = new PageRig((server, provider) -> server.set("bridle.auth.tokens.ada", ADMIN_TOKEN)
             .set("bridle.auth.tokens.bob", USER_TOKEN)
             .set("bridle.auth.admins", "ada")
-            .set("bridle.evals.dir", server.write("../evals/smoke.yaml", """
+            .set(
+                    "bridle.evals.dir",
+                    server.write("../evals/smoke/cases.yaml", """
                     - {id: greets, input: Hello, expected: {mustContain: [Hello]}}
-                    """).getParent()));
+                    """).getParent().getParent()));
 
     @Test
     void signingInTakesAKnownTokenAndOutlivesAReload() {

@@ -22,7 +22,7 @@ import org.junit.jupiter.api.extension.ExtensionContext;
 
 /**
  * One server, provider and browser for a test class. Any test fails if its page throws, breaks the
- * Content-Security-Policy or asks another site for anything.
+ * Content-Security-Policy, asks another site for anything or is sent an event that the published schema refuses.
  */
 final class PageRig implements BeforeAllCallback, AfterEachCallback, AfterAllCallback {
     private static final Path CHROMIUM =

@@ -7,6 +7,8 @@ import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Page;
 import com.microsoft.playwright.options.AriaRole;
 import com.microsoft.playwright.options.ColorScheme;
+import dev.bridle.api.EventSchema;
+import dev.bridle.schema.Json;
 import dev.bridle.schema.UserFiles;
 import dev.bridle.testing.BridleProcess;
 import java.nio.file.Files;
@@ -17,6 +19,7 @@ import org.assertj.core.api.Assertions;
 
 /** The page in a browser tab, driven by the names that a user sees. */
 final class Tab {
+    private static final int MOST_TAB_STOPS = 40;
     private static final Path AXE = Path.of("node_modules/axe-core/axe.min.js");
     private static final String FINDINGS = """
             async () => {
@@ -41,6 +44,8 @@ final class Tab {
         page.onPageError(faults::add);
         page.addInitScript(
                 "addEventListener('securitypolicyviolation', (e) => reportError(new Error(e.violatedDirective)))");
+        page.onWebSocket(socket ->
+                socket.onFrameReceived(frame -> faults.addAll(EventSchema.faultsOf(Json.parse(frame.text())))));
         page.onRequest(request -> {
             if (!request.url().startsWith(url + "/") && !request.url().startsWith("data:")) {
                 faults.add("asked for " + request.url());
@@ -87,18 +92,32 @@ final class Tab {
         assertThat(page.locator("body")).containsText(text);
     }
 
+    /** Presses a key until the focus is there, as someone without a mouse does. */
+    void reach(Locator target, String key) {
+        target.waitFor();
+        for (int presses = 0; presses < MOST_TAB_STOPS && !hasFocus(target); presses++) {
+            page.keyboard().press(key);
+        }
+        assertThat(target).isFocused();
+    }
+
     String sessionId() {
         return page.url().substring(page.url().lastIndexOf('/') + 1);
     }
 
-    /** Checks what is on screen now with axe-core: dark at phone width, and light on a desktop. */
+    /** Checks what is on screen now with axe-core: both themes on a desktop, and dark at phone width. */
     void isAccessible() {
         assumeTrue(Files.exists(AXE), "needs npm install");
         if (!(Boolean) page.evaluate("'axe' in window")) {
             page.evaluate(UserFiles.text(AXE));
         }
         audit(ColorScheme.DARK, 375);
+        audit(ColorScheme.DARK, 1280);
         audit(ColorScheme.LIGHT, 1280);
+    }
+
+    private static boolean hasFocus(Locator target) {
+        return (Boolean) target.evaluate("(element) => element === document.activeElement");
     }
 
     private void audit(ColorScheme theme, int width) {

@@ -17,6 +17,7 @@ import { welcome } from "./welcome.js";
 /** @import { Info, Session } from "../api.js" */
 /** @import { Actions, Message } from "./entries.js" */
 
+const HISTORY_PAGE = 1000;
 const ANNOUNCEMENTS = {
   idle: "Ready for a message.",
   thinking: "The agent is working.",
@@ -36,8 +37,8 @@ class ChatView extends View {
   #transcript = new Transcript();
   /** @type {Connection | undefined} */
   #connection;
-  /** @type {Promise<void> | undefined} */
-  #creating;
+  /** The loading or creating of the session, which a message has to wait for. @type {Promise<void> | undefined} */
+  #opening;
   /** @type {Status} */
   #status = "connecting";
   /** @type {BridleError | undefined} */
@@ -52,7 +53,7 @@ class ChatView extends View {
   connectedCallback() {
     super.connectedCallback();
     this.listen("sessions-changed", () => this.#session.reload());
-    if (this.sessionId) this.#connect();
+    if (this.sessionId) this.#opening = this.#resume();
     else this.#caughtUp = true;
   }
 
@@ -107,7 +108,7 @@ class ChatView extends View {
       this.requestUpdate();
       /** @type {import("./message-log.js").LogElement | null} */ (this.querySelector("bridle-log"))?.follow();
       const sent = await attempt(async () => {
-        if (!this.#connection) await this.#create();
+        if (!this.#connection) await (this.#opening ?? this.#create());
         await this.#connection?.[steer ? "steer" : "prompt"](message.text, message.blocks);
       });
       this.#unsent.delete(message);
@@ -136,7 +137,7 @@ class ChatView extends View {
 
   /** Messages that are sent in quick succession share one new session. */
   #create() {
-    this.#creating ??= json("/v1/sessions", { body: this.#choices })
+    this.#opening = json("/v1/sessions", { body: this.#choices })
       .then(({ id }) => {
         if (!this.isConnected) throw new Error("The message was not sent, because its chat was closed.");
         this.sessionId = id;
@@ -144,13 +145,28 @@ class ChatView extends View {
         this.#connect();
       })
       .finally(() => {
-        this.#creating = undefined;
+        this.#opening = undefined;
       });
-    return this.#creating;
+    return this.#opening;
   }
 
-  #connect() {
+  /** A long history comes faster in pages than as a message an event. The connection brings whatever is left. */
+  async #resume() {
+    let after = 0;
+    for (let more = true; more && this.isConnected; ) {
+      const page = json(`/v1/sessions/${this.sessionId}/events?after=${after}&limit=${HISTORY_PAGE}`);
+      // The connection says what is wrong, and tries again if that can help.
+      const { events } = await page.catch(() => ({ events: [] }));
+      for (const event of events) this.#transcript.add(event);
+      after = events.at(-1)?.seq ?? after;
+      more = events.length === HISTORY_PAGE;
+    }
+    if (this.isConnected) this.#connect(after);
+  }
+
+  #connect(after = 0) {
     this.#connection = new Connection(this.sessionId, {
+      after,
       token: token(),
       onEvent: (event) => this.#received(event),
       onDraft: (draft) => {

@@ -8,7 +8,7 @@ import { Transcript } from "./transcript.js";
 
 /** @import { Actions, Message } from "./entries.js" */
 
-const PAGE_ENTRIES = 100;
+const PAGE_ENTRIES = 50;
 const NEAR_END_PIXELS = 40;
 
 /** The scrolling conversation. It draws only the newest entries, and follows the end until the user scrolls away. */

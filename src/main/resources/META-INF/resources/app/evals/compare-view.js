@@ -5,7 +5,7 @@ import { icon } from "../ui/icons.js";
 import { badge, facts, table, topBar } from "../ui/parts.js";
 import { Remote } from "../ui/remote.js";
 import { View } from "../ui/view.js";
-import { evidence, passBar, statusBadge, verdict } from "./results.js";
+import { categoryBars, evidence, statusBadge, verdict } from "./results.js";
 
 /** @import { Result, Summary } from "./results.js" */
 
@@ -62,8 +62,8 @@ const summary = (side, run) =>
       <h2 class="grow">${side}: <a href="#/evals/${run.evalRunId}">${moment(run.startedAt)}</a></h2>
       ${statusBadge(run)}
     </div>
-    <p><strong class="large">${percent(run.passRate)}</strong> <span class="muted">${run.suite} · ${compact(run.tokens)} tokens</span></p>
-    ${facts(Object.fromEntries(run.categories.map(({ category, passed, total }) => [category, passBar(passed, total)])))}
+    <p><strong class="large">${percent(run.passRate)}</strong> <span class="muted">${run.suite}${run.model ? ` · ${run.model}` : ""} · ${compact(run.tokens)} tokens</span></p>
+    ${facts(categoryBars(run))}
   </section>`;
 
 /** @param {Change[]} list */

@@ -8,7 +8,7 @@ import { menu } from "../ui/menu.js";
 import { badge, facts, segments, topBar } from "../ui/parts.js";
 import { Remote } from "../ui/remote.js";
 import { submitted, View } from "../ui/view.js";
-import { evidence, passBar, statusBadge, verdict } from "./results.js";
+import { categoryBars, evidence, statusBadge, verdict } from "./results.js";
 
 /** @import { Result, Summary } from "./results.js" */
 /** @typedef {Summary & {results: Result[]}} EvalRun */
@@ -80,13 +80,13 @@ class EvalRunView extends View {
     const previous = others.find((other) => Date.parse(other.startedAt) < Date.parse(run.startedAt));
     const compare = submitted(({ base }) => location.assign(`#/evals/${run.evalRunId}/compare/${base}`));
     return html`<form class="actions" @submit=${compare}>
-      <select name="base" aria-label="Eval run to compare with">
+      <label class="field inline">Against<select name="base">
         ${others.map(
           (other) => html`<option value=${other.evalRunId} ?selected=${other === previous}>
             ${moment(other.startedAt)}, ${other.passed} of ${other.total}${other.model ? `, ${other.model}` : ""}
           </option>`,
         )}
-      </select>
+      </select></label>
       <button class="button">Compare</button>
     </form>`;
   }
@@ -134,7 +134,7 @@ const figures = (run) =>
 const categories = (run) =>
   html`<section class="card stack">
     <h2>By category</h2>
-    ${facts(Object.fromEntries(run.categories.map(({ category, passed, total }) => [category, passBar(passed, total)])), "categories")}
+    ${run.categories.length ? facts(categoryBars(run), "categories") : html`<p class="muted">No case has ended.</p>`}
   </section>`;
 
 customElements.define("bridle-eval-run", EvalRunView);

@@ -58,7 +58,7 @@ class EvalsView extends View {
     </form>`;
     const hint = configured
       ? html`The folder of suites holds none that can run. Inspect a run and choose “Save as eval case” to start one.`
-      : html`Set <code>bridle.evals.dir</code> to a folder of suites, such as <code>examples/evals</code>, and start Bridle again.`;
+      : html`Set <code>bridle.evals.dir</code> to a folder for your suites, and start Bridle again.`;
     return html`<section class="card stack">
       <h2>Run a suite</h2>
       ${usable.length ? form : html`<p class="muted">${hint}</p>`}

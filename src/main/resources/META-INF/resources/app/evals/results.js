@@ -30,6 +30,12 @@ export const passBar = (passed, total) =>
     ${passed}/${total}
   </span>`;
 
+/** A bar for each category. @param {Summary} summary */
+export const categoryBars = ({ categories }) =>
+  Object.fromEntries(
+    categories.map(({ category, passed, total }) => [category === "none" ? "other" : category, passBar(passed, total)]),
+  );
+
 /** @param {Result} result */
 export function verdict({ passed, passRate, attempts }) {
   if (passed) return badge("passed", "good");
@@ -43,7 +49,7 @@ export function evidence({ attempts }) {
   const { failures, warnings, answer, toolCalls, millis, runId } = attempt;
   return html`${failures.map(
     ({ type, expected, actual }) => html`<div class="callout bad">
-        <div><strong>${words(type)}</strong>${facts({ Expected: expected, Actual: actual })}</div>
+        <div><strong class="sentence">${words(type)}</strong>${facts({ Expected: expected, Actual: actual })}</div>
       </div>`,
   )}
     ${warnings.map((warning) => html`<div class="callout warn"><p>${warning}</p></div>`)}

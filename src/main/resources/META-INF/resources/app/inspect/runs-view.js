@@ -67,7 +67,7 @@ class RunsView extends View {
       <td>${run.phase ? badge(`${words(run.phase)} for ${duration(run.phaseMillis ?? 0)}`, "busy") : stopBadge(run.stopReason)}</td>
       <td>${moment(run.startedAt)}</td>
       <td>${elapsed(run.startedAt, run.endedAt)}</td>
-      <td>${run.model}</td>
+      <td>${run.model.replaceAll(",", " → ")}</td>
       <td>${run.agent}</td>
       ${this.info.authentication ? html`<td>${run.user}</td>` : nothing}
     </tr>`;

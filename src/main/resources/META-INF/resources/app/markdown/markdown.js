@@ -5,6 +5,7 @@ import { blocksOf, toNodes } from "./render.js";
 const OPEN_BLOCKS = 3;
 /** After drawing for a millisecond, a growing text rests for this many, so one huge block cannot hog the page. */
 const REST_FACTOR = 8;
+const LINK_DEFINITION = /^[ >]*\[[^\]\n]+\]:/m;
 
 /** Markdown that may still be growing. Finished blocks are drawn once, so a frame costs the same in a long reply. */
 class MarkdownView extends HTMLElement {
@@ -27,8 +28,8 @@ class MarkdownView extends HTMLElement {
   #draw() {
     const started = performance.now();
     const text = this.#content.text.replaceAll("\r\n", "\n");
-    // The finished text is read whole, since a link may be defined far below its use.
-    if (!this.#content.growing || !text.startsWith(this.#settledText)) {
+    // A link may be defined far from its use, so a finished text that defines one is read again whole.
+    if ((!this.#content.growing && LINK_DEFINITION.test(text)) || !text.startsWith(this.#settledText)) {
       this.#settledText = "";
       this.#settledNodes = 0;
     }
