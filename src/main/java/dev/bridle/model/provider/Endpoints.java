@@ -28,11 +28,13 @@ final class Endpoints {
 
     private final String name;
     private final ModelSettings.Provider settings;
+    private final Environment environment;
     private final Secrets secrets;
 
-    Endpoints(String name, ModelSettings.Provider settings, Secrets secrets) {
+    Endpoints(String name, ModelSettings.Provider settings, Environment environment, Secrets secrets) {
         this.name = name;
         this.settings = settings;
+        this.environment = environment;
         this.secrets = secrets;
     }
 
@@ -40,12 +42,13 @@ final class Endpoints {
         if (settings.maxOutputTokens().orElse(1) < 1) {
             throw wrong("max-output-tokens", "must be at least 1");
         }
+        URI address = baseUrl(baseUrl);
         return new Endpoint(
                 name,
-                baseUrl(baseUrl),
+                address,
                 headers(dialect, apiKey),
                 extraBody(),
-                settings.proxy().map(this::proxy).orElse(null),
+                proxyFor(address).orElse(null),
                 capabilities,
                 settings.thinkTags(),
                 settings.maxOutputTokens().orElse(null),
@@ -61,7 +64,7 @@ final class Endpoints {
     }
 
     private URI baseUrl(String text) {
-        URI url = url("base-url", text, List.of("http", "https"));
+        URI url = url(setting("base-url"), text, List.of("http", "https"));
         if (url.getUserInfo() != null) {
             throw wrong("base-url", "must hold no user or password: use api-key or headers");
         }
@@ -97,15 +100,22 @@ final class Endpoints {
         }
     }
 
-    private ProxyOptions proxy(String text) {
-        URI url = url("proxy", text, List.of("http", "socks5"));
-        if (url.getPort() < 0) {
-            throw wrong("proxy", "needs a port");
-        }
+    private Optional<ProxyOptions> proxyFor(URI address) {
+        return settings.proxy()
+                .map(text -> proxy(setting("proxy"), text))
+                .or(() -> environment
+                        .proxyVariable(address)
+                        .flatMap(variable -> environment.get(variable).map(text -> proxy(variable, text))));
+    }
+
+    private ProxyOptions proxy(String source, String text) {
+        URI url = url(
+                source, text.contains("://") ? text : "http://" + text.strip(), List.of("http", "socks5", "socks5h"));
+        boolean isHttp = url.getScheme().equalsIgnoreCase("http");
         ProxyOptions proxy = new ProxyOptions()
-                .setType(url.getScheme().equalsIgnoreCase("http") ? ProxyType.HTTP : ProxyType.SOCKS5)
+                .setType(isHttp ? ProxyType.HTTP : ProxyType.SOCKS5)
                 .setHost(url.getHost())
-                .setPort(url.getPort());
+                .setPort(url.getPort() >= 0 ? url.getPort() : isHttp ? 80 : 1080);
         Optional.ofNullable(url.getUserInfo()).map(user -> user.split(":", 2)).ifPresent(user -> {
             String password = user.length > 1 ? user[1] : "";
             secrets.add(password);
@@ -115,8 +125,9 @@ final class Endpoints {
     }
 
     /** The value stays out of the message, since it may hold a password. */
-    private URI url(String setting, String text, List<String> schemes) {
-        Rejected notUrl = wrong(setting, "must be a URL that starts with " + String.join(":// or ", schemes) + "://");
+    private static URI url(String source, String text, List<String> schemes) {
+        Rejected notUrl = Rejected.badSetting(
+                source, "must be a URL that starts with " + String.join(":// or ", schemes) + "://");
         try {
             URI url = new URI(text.strip());
             if (url.getHost() == null
@@ -131,6 +142,10 @@ final class Endpoints {
     }
 
     private Rejected wrong(String setting, String problem) {
-        return Rejected.badSetting("bridle.providers." + name + "." + setting, problem);
+        return Rejected.badSetting(setting(setting), problem);
+    }
+
+    private String setting(String last) {
+        return "bridle.providers." + name + "." + last;
     }
 }

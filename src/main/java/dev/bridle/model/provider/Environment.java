@@ -1,12 +1,18 @@
 package dev.bridle.model.provider;
 
+import java.net.URI;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** The variables that vendors' SDKs read, which are enough to pick a default model. */
 public final class Environment {
+    private static final Pattern LOOPBACK = Pattern.compile("localhost|127(\\.\\d+){3}|\\[::1]");
+
     private final Function<String, Optional<String>> variables;
 
     public Environment(Function<String, Optional<String>> variables) {
@@ -39,6 +45,22 @@ public final class Environment {
         return first(keyVariables(preset));
     }
 
+    /** The variable that names a proxy for this address, if one does. Loopback is always reached directly. */
+    Optional<String> proxyVariable(URI address) {
+        String host = address.getHost().toLowerCase(Locale.ROOT);
+        boolean exempt = LOOPBACK.matcher(host).matches()
+                || first(List.of("no_proxy", "NO_PROXY")).stream()
+                        .flatMap(list ->
+                                Arrays.stream(list.toLowerCase(Locale.ROOT).split("[,\\s]+")))
+                        .anyMatch(entry -> entry.equals("*")
+                                || entry.equals(host + ":" + address.getPort())
+                                || ("." + host).endsWith("." + entry.replaceFirst("^\\*?\\.", "")));
+        String name = address.getScheme() + "_proxy";
+        return Stream.of(name.toLowerCase(Locale.ROOT), name.toUpperCase(Locale.ROOT))
+                .filter(variable -> !exempt && get(variable).isPresent())
+                .findFirst();
+    }
+
     /** Every key, in use or not, since all are to be masked. */
     Stream<String> apiKeys() {
         return Preset.ALL.stream()
@@ -63,7 +85,7 @@ public final class Environment {
         return names.stream().flatMap(name -> get(name).stream()).findFirst();
     }
 
-    private Optional<String> get(String name) {
+    Optional<String> get(String name) {
         return variables.apply(name).map(String::strip).filter(value -> !value.isEmpty());
     }
 }

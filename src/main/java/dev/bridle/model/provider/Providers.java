@@ -100,7 +100,8 @@ public final class Providers {
         String apiKey = own.apiKey()
                 .or(() -> preset.filter(any -> own.baseUrl().isEmpty()).flatMap(environment::apiKey))
                 .orElse("");
-        Endpoint endpoint = new Endpoints(name, own, secrets).checked(dialect, baseUrl, apiKey.strip(), capabilities);
+        Endpoint endpoint =
+                new Endpoints(name, own, environment, secrets).checked(dialect, baseUrl, apiKey.strip(), capabilities);
         return model -> new HttpModel(transport, endpoint, dialect, model);
     }
 
