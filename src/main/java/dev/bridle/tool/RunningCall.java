@@ -30,9 +30,13 @@ final class RunningCall {
                 .with(result::complete, result::completeExceptionally)));
     }
 
+    /**
+     * Completes on a worker. The bulkhead starts the next call from the completion of the last, so a queue of stopped
+     * calls would otherwise overflow the stack and lose its place.
+     */
     CompletionStage<ToolResult> start() {
         workers.execute(task);
-        return result;
+        return result.whenCompleteAsync((done, failure) -> {}, workers);
     }
 
     /** Completing the result gives the call's place in the bulkhead back. */

@@ -41,14 +41,15 @@ final class ToolExecutor {
             LiveOutput live = new LiveOutput(secrets.stream(), context.output(), workers);
             ToolContext watched = new ToolContext(context.workspace(), context.sessionId(), live, context.parent());
             RunningCall call = new RunningCall(() -> work.apply(watched), workers);
+            // Through an emitter, since Mutiny logs the failure of a stage that nobody awaits any more.
             return Uni.createFrom()
-                    .completionStage(() -> guard.get(call::start))
+                    .<ToolResult>emitter(emitter -> guard.get(call::start)
+                            .exceptionally(failure -> ToolResult.error(explain(tool, failure)))
+                            .thenAccept(emitter::complete))
                     .onCancellation()
                     .invoke(live::abandon)
                     .onTermination()
                     .invoke(call::stop)
-                    .onFailure()
-                    .recoverWithItem(failure -> ToolResult.error(explain(tool, failure)))
                     .invoke(live::finish)
                     .map(this::shown);
         });

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
@@ -56,7 +57,7 @@ final class Supervisor {
             Path folder,
             Map<String, String> environment,
             Consumer<CharBuffer> output) {
-        // Not an emitter, which forgets a cancel that arrives while the process starts.
+        // An emitter's onTermination would miss a cancel that arrives while the process starts.
         return Uni.createFrom().deferred(() -> {
             byte[] terminated = terminated(line);
             List<String> command = new ArrayList<>(launcher);
@@ -79,10 +80,11 @@ final class Supervisor {
 
     private Uni<Integer> watch(Process process, Consumer<CharBuffer> output) {
         CompletableFuture<Void> read = CompletableFuture.runAsync(() -> pump(process, output), workers);
+        CompletionStage<Integer> status = process.onExit()
+                .thenCompose(exited -> read.completeOnTimeout(null, LINGER_SECONDS, TimeUnit.SECONDS))
+                .handleAsync((done, failure) -> process.exitValue(), workers);
         return Uni.createFrom()
-                .completionStage(process.onExit()
-                        .thenCompose(exited -> read.completeOnTimeout(null, LINGER_SECONDS, TimeUnit.SECONDS))
-                        .handleAsync((done, failure) -> process.exitValue(), workers))
+                .<Integer>emitter(emitter -> status.thenAccept(emitter::complete))
                 .onCancellation()
                 .invoke(() -> workers.execute(() -> stop(process)));
     }
