@@ -13,6 +13,7 @@ import java.io.FileOutputStream;
 import java.io.PrintStream;
 import java.io.PrintWriter;
 import java.lang.reflect.Constructor;
+import java.lang.reflect.Method;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
@@ -101,7 +102,7 @@ public final class Main {
     private static void prepare(BridleCommand options, CommandLine chosen) {
         Object command = chosen.getCommand();
         boolean serves = command instanceof BridleCommand || command instanceof ServeCommand;
-        if (!serves && !(command instanceof Runnable || command instanceof Callable)) {
+        if (!serves && !(command instanceof Runnable || command instanceof Callable || command instanceof Method)) {
             throw new ParameterException(
                     chosen,
                     "Missing command: one of "
