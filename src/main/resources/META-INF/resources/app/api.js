@@ -21,6 +21,7 @@ export function token() {
 
 /** Checks a token and keeps it, for this tab or for this browser. @param {string} token @param {boolean} remember */
 export async function signIn(token, remember) {
+  if (/[^ -~]/.test(token)) throw new Error("A token has only ASCII characters. Copy it again.");
   await request("/v1/info", { token });
   (remember ? localStorage : sessionStorage).setItem(TOKEN_KEY, token);
 }

@@ -70,7 +70,7 @@ class DemoPageIT {
                   return [after.filter((block) => before.includes(block)).length, after.length];
                 }""");
 
-        assertThat(keptAndDrawn).isEqualTo(List.of(498, 501));
+        assertThat(keptAndDrawn).isEqualTo(List.of(499, 501));
     }
 
     /** Imports a session that repeats the frame of one real run, since a thousand real ones would take too long. */

@@ -31,6 +31,7 @@ class InspectPageIT {
     void signingInTakesAKnownTokenAndOutlivesAReload() {
         Tab tab = signIn(rig.chat(), "not-a-token");
         tab.sees("This server does not know that token.");
+        signIn(tab, "“" + USER_TOKEN + "”").sees("A token has only ASCII characters.");
 
         signIn(tab, USER_TOKEN).composer().waitFor();
         tab.page.reload();

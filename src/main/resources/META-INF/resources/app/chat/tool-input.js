@@ -44,7 +44,7 @@ export function toolInput(name, input) {
     return html`${fileChange(path, oldText, newText)}${others(input, "path", "oldText", "newText")}`;
   }
   if (name === "write_file" && hasText(path, content)) {
-    return html`${fileChange(path, "", content.replace(/\n$/, ""))}${others(input, "path", "content")}`;
+    return html`${fileChange(path, undefined, content.replace(/\n$/, ""))}${others(input, "path", "content")}`;
   }
   return verbatim(revealed(pretty(input)));
 }
@@ -55,14 +55,15 @@ function others(input, ...shown) {
   return rest.length ? facts(Object.fromEntries(rest.map(([key, value]) => [key, revealed(pretty(value))]))) : nothing;
 }
 
-/** @param {string} path @param {string} before @param {string} after */
+/** @param {string} path @param {string | undefined} before unknown for a whole file @param {string} after */
 function fileChange(path, before, after) {
-  const lines = diff(revealed(before), revealed(after));
+  const lines = diff(revealed(before ?? ""), revealed(after));
   const count = (/** @type {string} */ change) => lines.filter((line) => line.change === change).length;
+  const counts = html`<span class="good">+${count("added")}</span> <span class="bad">−${count("removed")}</span>`;
   return html`<div class="code-block">
     <div class="code-head">
       <span>${revealed(path)}</span>
-      <span><span class="good">+${count("added")}</span> <span class="bad">−${count("removed")}</span></span>
+      <span>${before === undefined ? "whole file" : counts}</span>
     </div>
     <div class="diff" tabindex="0" role="group" aria-label="Changes">
       ${lines.map(({ change, text }) => html`<div class=${change}><span>${SIGNS[change]}</span><span>${text}</span></div>`)}
