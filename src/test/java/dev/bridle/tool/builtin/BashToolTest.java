@@ -93,7 +93,7 @@ class BashToolTest {
 
     @Test
     void aFloodKeepsItsHeadItsTailAndItsStatus() {
-        StringBuffer live = new StringBuffer();
+        StringBuilder live = new StringBuilder();
         ToolResult result = run(tools("off"), "echo first; yes | head -c 30000000; echo last; exit 1", live::append);
         assertThat(result.content())
                 .hasSizeLessThanOrEqualTo(50_000)
@@ -108,7 +108,7 @@ class BashToolTest {
     void outputIsLiveAndASecretSplitAcrossPiecesIsMasked() {
         TestTools tools = tools("off");
         tools.secrets().add("configured-key-0123456789");
-        StringBuffer live = new StringBuffer();
+        StringBuilder live = new StringBuilder();
         String command = "printf 'k=configured-'; until [ -e seen ]; do sleep 0.02; done; echo key-0123456789 end";
         ToolResult result = run(tools, command, piece -> {
             live.append(piece);
