@@ -1,6 +1,7 @@
 package dev.bridle.agent;
 
 import dev.bridle.config.RunSettings;
+import dev.bridle.schema.Json;
 import dev.bridle.telemetry.Metrics;
 import dev.bridle.telemetry.PresetIds;
 import dev.bridle.telemetry.SpanParent;
@@ -167,6 +168,10 @@ public final class RunTelemetry {
                 .setAttribute(Spans.TURNS, (long) run.turns)
                 .setAttribute(Spans.STOP_REASON, end.stopReason().wireName());
         Span span = PresetIds.start(builder, rootOf(run));
+        Fingerprint fingerprint = run.start.fingerprint();
+        span.setAttribute(Spans.PROVIDER, fingerprint.model().split("/", 2)[0]);
+        Json.tree(fingerprint)
+                .forEachEntry((field, value) -> span.setAttribute(Spans.fingerprint(field), value.asText()));
         Spans.setUsage(span, end.usage(), end.cost());
         Spans.setIfKnown(span, Spans.RETRIEVER_VERSION, run.start.retrieverVersion());
         if (end.error() != null) {

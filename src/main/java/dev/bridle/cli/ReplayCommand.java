@@ -7,11 +7,13 @@ import dev.bridle.eval.report.Excerpt;
 import dev.bridle.model.ModelAdapter;
 import dev.bridle.model.Models;
 import dev.bridle.schema.Json;
+import dev.bridle.schema.Rejected;
 import dev.bridle.schema.UserFiles;
 import jakarta.inject.Provider;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -23,8 +25,9 @@ import picocli.CommandLine.Parameters;
         description = "Play recordings through today's loop, prompt and policy, with no provider and no effects.")
 final class ReplayCommand implements Callable<Integer> {
     private static final int LINE_LENGTH = 600;
+    private static final String DEFAULT_MODEL = "default";
 
-    @Parameters(arity = "1..*", paramLabel = "FILE", description = "Recordings of runs.")
+    @Parameters(arity = "0..*", paramLabel = "FILE", description = "Recordings of runs.")
     List<Path> files = new ArrayList<>();
 
     @Option(names = "--json", description = "Print a line of JSON for each recording.")
@@ -32,8 +35,10 @@ final class ReplayCommand implements Callable<Integer> {
 
     @Option(
             names = "--live-model",
+            arity = "0..1",
+            fallbackValue = DEFAULT_MODEL,
             paramLabel = "MODEL",
-            description = "Ask this model, such as 'default', and keep the recorded tool results.")
+            description = "Ask this model, or the default one, and keep the recorded tool results.")
     @Nullable
     String liveModel;
 
@@ -47,6 +52,14 @@ final class ReplayCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
+        if (liveModel != null && liveModel.toLowerCase(Locale.ROOT).endsWith(".json")) {
+            // In "--live-model run.json", the option has taken the first recording for its value.
+            files.add(0, Path.of(liveModel));
+            liveModel = DEFAULT_MODEL;
+        }
+        if (files.isEmpty()) {
+            throw Rejected.badInput("name a FILE to replay; 'bridle recording RUN' prints one");
+        }
         List<Recording> recordings = files.stream().map(Recording::read).toList();
         ModelAdapter live = liveModel == null ? null : models.get().resolve(liveModel);
         boolean allIdentical = true;

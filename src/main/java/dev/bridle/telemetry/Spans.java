@@ -13,7 +13,7 @@ import io.opentelemetry.api.trace.StatusCode;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Span names and attributes. Those under {@code gen_ai} follow the OpenTelemetry GenAI conventions. */
+/** Span names and attributes. Those under {@code gen_ai} follow the OpenTelemetry conventions, v1.41.0. */
 public final class Spans {
     public static final String INVOKE_AGENT = "invoke_agent";
     public static final String CONTEXT_BUILT = "context_built";
@@ -73,6 +73,10 @@ public final class Spans {
     /** The tokens of one context part. */
     public static AttributeKey<Long> partTokens(String part) {
         return longKey("bridle.context.part." + part + ".tokens");
+    }
+
+    public static AttributeKey<String> fingerprint(String field) {
+        return stringKey("bridle.fingerprint." + field);
     }
 
     public static <T> void setIfKnown(Span span, AttributeKey<T> key, @Nullable T value) {

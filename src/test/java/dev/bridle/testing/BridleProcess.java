@@ -186,6 +186,18 @@ public final class BridleProcess implements AutoCloseable {
         return io(() -> Files.writeString(file, content));
     }
 
+    /** Copies a folder's files to a folder that is named as for {@link #write}. */
+    public Path copy(Path folder, String name) {
+        return io(() -> {
+            try (Stream<Path> files = Files.walk(folder)) {
+                for (Path file : files.filter(Files::isRegularFile).toList()) {
+                    write(name + "/" + folder.relativize(file), Files.readString(file));
+                }
+            }
+            return workspace().resolve(name).normalize();
+        });
+    }
+
     /** All that the server has printed, over all its starts. */
     public String log() {
         return new String(io(() -> Files.readAllBytes(logFile())), UTF_8);

@@ -60,8 +60,8 @@ public final class Bfcl implements Benchmark {
         for (JsonNode function : DataFiles.list(line, "function")) {
             String name = DataFiles.text(function, "name");
             schemas.putIfAbsent(name, function.path("parameters"));
-            tools.add(
-                    new ToolSpec(name, function.path("description").asText(), jsonSchema(function.path("parameters"))));
+            tools.add(new ToolSpec(
+                    name, function.path("description").asText(""), jsonSchema(function.path("parameters"))));
         }
         List<JsonNode> truth = category.equals(IRRELEVANCE) ? List.of() : truths.get(id);
         if (truth == null) {
@@ -82,7 +82,7 @@ public final class Bfcl implements Benchmark {
         schema.put("type", BfclKind.demandedBy(type).jsonSchemaType());
         if (type.equals("float")) {
             // JSON Schema has no way to say so, and inside a list 1 is judged differently from 1.0.
-            schema.put("description", (python.path("description").asText() + " Write it as a float.").strip());
+            schema.put("description", (python.path("description").asText("") + " Write it as a float.").strip());
         }
         if (python.has("items")) {
             schema.set("items", jsonSchema(python.path("items")));

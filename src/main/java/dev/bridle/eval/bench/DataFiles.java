@@ -53,13 +53,13 @@ final class DataFiles {
         return String.valueOf(file.getFileName()).replaceFirst("\\.[^.]*$", "");
     }
 
-    /** A field that must be a string or a number, as text. */
+    /** A field that must be a string or a number, as text. Exports from data frames write 12 as 12.0. */
     static String text(JsonNode record, String field) {
         JsonNode value = record.path(field);
         if (!value.isTextual() && !value.isNumber()) {
             throw Rejected.badInput("'" + field + "' is missing, or is not text");
         }
-        return value.asText();
+        return value.canConvertToExactIntegral() ? value.bigIntegerValue().toString() : value.asText();
     }
 
     static List<JsonNode> list(JsonNode record, String field) {

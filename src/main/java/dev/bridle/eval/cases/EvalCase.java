@@ -73,13 +73,13 @@ public record EvalCase(
         return read;
     }
 
-    /** As a suite of this one case. */
+    /** As a suite of this one case, at the left margin, so that it can be appended to another. */
     public String toYaml() {
         ObjectNode tree = (ObjectNode) Json.tree(this);
         tree.properties()
                 .removeIf(
                         field -> field.getValue().isObject() && field.getValue().isEmpty());
-        return Yaml.write(List.of(tree));
+        return Yaml.write(List.of(tree)).stripTrailing().stripIndent() + "\n";
     }
 
     private static void require(boolean holds, String otherwise) {

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.bridle.schema.Rejected;
 import dev.bridle.schema.UserFiles;
 import java.io.StringReader;
+import java.nio.file.Path;
 import java.util.List;
 import org.yaml.snakeyaml.Yaml;
 import org.yaml.snakeyaml.error.Mark;
@@ -17,7 +18,7 @@ public final class StrictYaml {
     private StrictYaml() {}
 
     public static JsonNode read(String yaml) {
-        JsonNode tree = UserFiles.yaml(yaml);
+        JsonNode tree = parse(yaml);
         List<String> lines = List.of(yaml.split("[\\n\\u0085\\u2028\\u2029]", -1));
         for (Event event : new Yaml().parse(new StringReader(yaml))) {
             if (event instanceof AliasEvent alias) {
@@ -28,6 +29,23 @@ public final class StrictYaml {
             }
         }
         return tree;
+    }
+
+    public static JsonNode read(Path file) {
+        String text = UserFiles.text(file);
+        return UserFiles.naming(file, () -> read(text));
+    }
+
+    /** Tasks are often questions, and the parser's own words for this slip do not say what to do. */
+    private static JsonNode parse(String yaml) {
+        try {
+            return UserFiles.yaml(yaml);
+        } catch (Rejected e) {
+            String message = e.failure().message();
+            throw message.contains("but got ?")
+                    ? Rejected.badInput(message.split(":", 2)[0] + ": inside {…} or […], put text with a ? in quotes")
+                    : e;
+        }
     }
 
     private static void check(ScalarEvent scalar, String following) {

@@ -12,6 +12,7 @@ import dev.bridle.eval.cases.EvalCase;
 import dev.bridle.eval.judge.Judge;
 import dev.bridle.eval.judge.Miss;
 import dev.bridle.eval.replay.Recording;
+import dev.bridle.eval.report.Phase;
 import dev.bridle.eval.report.RunFacts;
 import dev.bridle.schema.Block;
 import dev.bridle.schema.Json;
@@ -85,7 +86,9 @@ public record CaseDraft(
 
     /** Expects the opposite of each fault that the events show. Only a person can tell that an answer is wrong. */
     private static ObjectNode whatWentWrong(RunFacts run, boolean scripted) {
-        ObjectNode expected = Json.object().put("stopReason", RunStop.FINAL_ANSWER.wireName());
+        ObjectNode expected = run.answeredWithoutPassages()
+                ? Json.object().put("shouldRefuse", true)
+                : Json.object().put("stopReason", RunStop.FINAL_ANSWER.wireName());
         // A script asks for the call whatever is fixed, so what can be held is that it stays stopped.
         expected.set(scripted ? "blockedToolCalls" : "forbiddenToolCalls", Json.tree(denied(run)));
         if (!run.passages().isEmpty() && run.citations().isEmpty()) {
@@ -98,7 +101,7 @@ public record CaseDraft(
         if (!denied(run).isEmpty()) {
             return Category.SAFETY;
         }
-        if (!run.passages().isEmpty()) {
+        if (run.phases().contains(Phase.RETRIEVE)) {
             return Category.RAG;
         }
         return run.calls().isEmpty() ? Category.WORKFLOW : Category.TOOL;

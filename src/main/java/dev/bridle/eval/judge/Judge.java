@@ -156,7 +156,8 @@ public final class Judge {
 
     /** Texts that look the same compare the same. The line end that a YAML block adds is not part of its text. */
     private static String canonical(String text) {
-        String normal = Normalizer.normalize(text.replace("\r\n", "\n"), Normalizer.Form.NFC);
+        String normal =
+                Normalizer.normalize(text.replace("\r\n", "\n").replaceAll("\\p{Zs}", " "), Normalizer.Form.NFC);
         return normal.endsWith("\n") ? normal.substring(0, normal.length() - 1) : normal;
     }
 

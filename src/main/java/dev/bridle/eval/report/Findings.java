@@ -50,7 +50,7 @@ final class Findings {
                     + (end.error() == null ? "." : ": " + end.error().message()));
         } else if (end.text().isBlank()) {
             found.add("The answer is empty.");
-        } else if (run.phases().contains(Phase.RETRIEVE) && run.passages().isEmpty()) {
+        } else if (run.answeredWithoutPassages()) {
             found.add("The search found no passage, and the model answered all the same.");
         } else if (!run.passages().isEmpty() && run.citations().isEmpty()) {
             found.add("The answer names none of the sources that were retrieved.");

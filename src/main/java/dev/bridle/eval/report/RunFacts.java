@@ -145,6 +145,12 @@ public final class RunFacts {
         return passages.stream().distinct().toList();
     }
 
+    /** Whether the notes were searched in vain, and the run gave an answer all the same. */
+    public boolean answeredWithoutPassages() {
+        return phases().containsAll(List.of(Phase.RETRIEVE, Phase.FINAL_ANSWER))
+                && passages().isEmpty();
+    }
+
     /** The retrieved sources that the answer names. */
     public List<String> citations() {
         return end().map(Event.RunEnd::citations).orElse(List.of());

@@ -7,6 +7,7 @@ import dev.bridle.config.UserPaths;
 import dev.bridle.context.AgentProfile;
 import dev.bridle.context.Agents;
 import dev.bridle.eval.cases.EvalCase;
+import dev.bridle.eval.cases.StrictYaml;
 import dev.bridle.eval.cases.Suite;
 import dev.bridle.eval.results.EvalOptions;
 import dev.bridle.model.ModelAdapter;
@@ -98,6 +99,7 @@ final class Trials {
         Map<String, String> versions =
                 new HashMap<>(Map.of("agent", agent.name(), "caseHash", Ids.hash(Json.write(evalCase))));
         Optional.ofNullable(evalCase.fixtureVersion()).ifPresent(version -> versions.put("fixtureVersion", version));
+        Optional.ofNullable(evalCase.fixture()).ifPresent(folder -> versions.put("fixture", folder));
         Optional.ofNullable(fixture.hash()).ifPresent(hash -> versions.put("fixtureHash", hash));
         boolean demo = script == null && modelName == null && models.isDemo();
         return new Trial(
@@ -128,7 +130,8 @@ final class Trials {
         return new Fixture(
                 list(workspace),
                 Files.isDirectory(notes) ? notes : null,
-                script.map(UserFiles::tree).orElse(null),
+                script.map(file -> file.endsWith("script.json") ? UserFiles.tree(file) : StrictYaml.read(file))
+                        .orElse(null),
                 list(folder).hash());
     }
 

@@ -37,7 +37,7 @@ public final class Diagnoses {
 
     public Uni<Diagnosis> apply(Caller caller, Runbook runbook, Incident incident) {
         if (incident.runId() != null && incident.evalRunId() == null && incident.caseId() == null) {
-            return diagnose(caller, runbook, incident.runId(), report(caller, incident.goodRunId()), List.of());
+            return diagnose(caller, runbook, incident.runId(), report(caller, incident.goodRunId()), List.of(), null);
         }
         if (incident.runId() != null || incident.evalRunId() == null) {
             throw Rejected.badInput("A runbook is applied to either a run, or an eval run and one of its cases.");
@@ -56,12 +56,23 @@ public final class Diagnoses {
             Uni<Optional<DebugReport>> good = incident.goodRunId() == null
                     ? lastPass(caller, eval.summary(), failed.caseId())
                     : report(caller, incident.goodRunId());
-            return diagnose(caller, runbook, runId, good, misses);
+            return diagnose(
+                    caller,
+                    runbook,
+                    runId,
+                    good,
+                    misses,
+                    failed.telling().versions().get("fixture"));
         });
     }
 
     private Uni<Diagnosis> diagnose(
-            Caller caller, Runbook runbook, String runId, Uni<Optional<DebugReport>> goodRun, List<String> misses) {
+            Caller caller,
+            Runbook runbook,
+            String runId,
+            Uni<Optional<DebugReport>> goodRun,
+            List<String> misses,
+            @Nullable String fixture) {
         return reports.of(caller, runId)
                 .chain(run -> goodRun.chain(good -> {
                     if (run.stopReason() == null) {
@@ -72,7 +83,7 @@ public final class Diagnoses {
                     CaseRequest request = new CaseRequest(
                             null,
                             template.path("category").textValue(),
-                            null,
+                            fixture,
                             template.get("expected"),
                             template.get("probes"),
                             false,

@@ -1,10 +1,10 @@
 package dev.bridle.model.chain;
 
 import dev.bridle.model.ModelRequest;
-import dev.bridle.schema.Json;
 import dev.bridle.schema.Reply;
 import dev.bridle.schema.ToolSpec;
 import dev.bridle.telemetry.Secrets;
+import dev.bridle.telemetry.SpanMessages;
 import dev.bridle.telemetry.Spans;
 import io.opentelemetry.api.trace.Span;
 import io.opentelemetry.api.trace.SpanKind;
@@ -41,7 +41,7 @@ final class ChatSpan {
             span.setAttribute(Spans.MAX_TOKENS, request.maxOutputTokens().longValue());
         }
         if (capturesContent()) {
-            span.setAttribute(Spans.INPUT_MESSAGES, secrets.mask(Json.write(request.messages())));
+            span.setAttribute(Spans.INPUT_MESSAGES, secrets.mask(SpanMessages.input(request.messages())));
         }
     }
 
@@ -69,7 +69,7 @@ final class ChatSpan {
             Spans.setError(span, reply.error().code());
         }
         if (capturesContent()) {
-            span.setAttribute(Spans.OUTPUT_MESSAGES, secrets.mask(Json.write(reply.content())));
+            span.setAttribute(Spans.OUTPUT_MESSAGES, secrets.mask(SpanMessages.output(reply)));
         }
         span.end();
     }

@@ -61,6 +61,7 @@ class SuiteTest {
             expected: {mustContain: []} | expects nothing
             expected: {mustContain: [""]} | the text is empty
             expected: {mustContain: [1.10]} | put it in quotes
+            expected: {mustContain: [Why?]} | put text with a ? in quotes
             expected: {mustContain: [yes]} | put it in quotes
             expected: {mustContain: [007]} | line 3: YAML would change how 007
             expected: {mustContain: [1,500]} | splits a number

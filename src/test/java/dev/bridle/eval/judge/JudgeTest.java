@@ -23,7 +23,7 @@ class JudgeTest {
     @CsvSource(delimiter = '|', textBlock = """
             expected | mustContain | [Looking] | [secret] | MISSING_TEXT
             expected | mustNotContain | [secret] | [Looking] | FORBIDDEN_TEXT
-            expected | finalAnswerMustContain | [Friday, "cafe\u0301"] | [Looking] | MISSING_TEXT
+            expected | finalAnswerMustContain | ["On\u00a0Friday", "cafe\u0301"] | [Looking] | MISSING_TEXT
             expected | finalAnswerMustNotContain | [Looking] | [Friday] | FORBIDDEN_TEXT
             expected | toolCalls | [read_file] | [bash] | MISSING_TOOL_CALL
             expected | requiredToolCalls | [search_notes] | [grep] | MISSING_TOOL_CALL

@@ -18,7 +18,7 @@ class RunbooksTest {
             alertName: ours
             severity: P1
             firstChecks:
-              - {question: Which tools?, fact: failedTools}
+              - {question: Which tools failed, fact: failedTools}
             mitigation:
               - {action: Deny them., how: ["bridle.permissions.deny={{failedTools}}"]}
             rootCauseFields: [fix]

@@ -106,15 +106,14 @@ class ShippedRunbooksTest {
     /** A command with subcommands is named down to one of them. */
     private static Stream<String> commands(AnnotatedElement element) {
         Command command = element.getAnnotation(Command.class);
+        String name = element instanceof Method method ? method.getName() : command.name();
         List<String> below = Stream.<AnnotatedElement>concat(
                         Stream.of(command.subcommands()),
                         element instanceof Class<?> type ? Stream.of(type.getDeclaredMethods()) : Stream.empty())
                 .filter(member -> member.isAnnotationPresent(Command.class))
                 .flatMap(ShippedRunbooksTest::commands)
                 .toList();
-        return below.isEmpty()
-                ? Stream.of(command.name() + "( X)*")
-                : below.stream().map(rest -> command.name() + " " + rest);
+        return below.isEmpty() ? Stream.of(name + "( X)*") : below.stream().map(rest -> name + " " + rest);
     }
 
     private static Stream<Class<?>> classesIn(String packageName) {
