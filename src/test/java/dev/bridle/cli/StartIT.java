@@ -30,6 +30,7 @@ class StartIT {
     void aWrongSettingStopsTheStartWithOneLine() {
         assertStopsWithOneLine("bridle.limits.max-turns", "-Dbridle.limits.max-turns=many");
         assertStopsWithOneLine("bridle.models.default", "-Dbridle.models.default=nobody/m");
+        assertStopsWithOneLine("quarkus.http.port", "-Dquarkus.http.port=99999");
         bridle.env("BRIDLE_PERMISSION_DENY", "bash");
         assertStopsWithOneLine("BRIDLE_PERMISSION_DENY");
     }

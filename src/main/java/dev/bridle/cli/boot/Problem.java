@@ -4,6 +4,7 @@ import dev.bridle.schema.Rejected;
 import io.quarkus.runtime.QuarkusBindException;
 import io.quarkus.runtime.configuration.ConfigurationException;
 import io.smallrye.config.ConfigValidationException;
+import java.nio.file.NoSuchFileException;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -53,6 +54,9 @@ public record Problem(String line, int exitCode) {
         if (cause instanceof QuarkusBindException bind) {
             return usage("quarkus.http.port: cannot listen on " + bind.getHost() + ":" + bind.getPort()
                     + "; another program has that port, or quarkus.http.host is not an address of this machine");
+        }
+        if (cause instanceof NoSuchFileException missing) {
+            return usage(missing.getFile() + ": no such file");
         }
         if (cause instanceof ConfigValidationException invalid) {
             return usage(IntStream.range(0, invalid.getProblemCount())

@@ -1,5 +1,6 @@
 package dev.bridle.cli.boot;
 
+import dev.bridle.schema.Rejected;
 import io.quarkus.runtime.StartupEvent;
 import jakarta.enterprise.event.Observes;
 import jakarta.enterprise.inject.Any;
@@ -16,11 +17,16 @@ import org.eclipse.microprofile.health.Readiness;
 @Singleton
 @Readiness
 public final class ServerStart implements HealthCheck {
+    private static final int MAX_PORT = 65_535;
+
     private volatile boolean ready;
 
     /** Each bean checks its settings in its constructor. Other commands create only the beans that they use. */
     void createEveryBean(@Observes StartupEvent event, Config config, BeanManager beans) {
         if (config.getValue("quarkus.http.host-enabled", Boolean.class)) {
+            if (config.getValue("quarkus.http.port", Integer.class) > MAX_PORT) {
+                throw Rejected.badSetting("quarkus.http.port", "must be at most " + MAX_PORT);
+            }
             beans.getBeans(Object.class, Any.Literal.INSTANCE).stream()
                     .filter(bean -> bean.getScope() == Singleton.class)
                     .filter(bean -> className(bean).startsWith("dev.bridle."))

@@ -19,6 +19,8 @@ import org.eclipse.microprofile.config.spi.ConfigSource;
 final class SettingsFile {
     private static final Pattern ASSIGNMENT = Pattern.compile("(?:export\\s+)?([\\w.%\"-]+)\\s*=\\s*(.*)");
     private static final Pattern QUOTED = Pattern.compile("([\"'])(.*?)\\1(\\s+#.*)?");
+    private static final Pattern IN_QUOTES = Pattern.compile("^\"([^\"]*)\"$");
+    private static final Pattern MISWRITTEN = Pattern.compile("^(?!bridle\\.|quarkus\\.)(?i:bridle|quarkus)[._]");
 
     private SettingsFile() {}
 
@@ -27,9 +29,9 @@ final class SettingsFile {
         String name = String.valueOf(file.getFileName()).toLowerCase(Locale.ROOT);
         return UserFiles.naming(file, () -> {
             if (name.endsWith(".yaml") || name.endsWith(".yml")) {
-                return new PropertiesConfigSource(YamlSettings.flatten(text), file.toString(), ordinal);
+                return dotted(YamlSettings.flatten(text), file, ordinal);
             } else if (name.endsWith(".properties")) {
-                return new PropertiesConfigSource(properties(text), file.toString(), ordinal);
+                return dotted(properties(text), file, ordinal);
             } else if (name.endsWith(".env") || name.startsWith(".env")) {
                 return new EnvConfigSource(variables(text), ordinal);
             }
@@ -45,8 +47,23 @@ final class SettingsFile {
             throw Rejected.badInput("has a broken \\u escape; write a backslash as \\\\");
         }
         Map<String, String> values = new HashMap<>();
-        properties.forEach((name, value) -> values.put((String) name, ((String) value).strip()));
+        properties.forEach((name, value) -> values.put(
+                (String) name, IN_QUOTES.matcher(((String) value).strip()).replaceFirst("$1")));
         return values;
+    }
+
+    /** A setting that is written as a variable, or with capitals, would be passed over in silence. */
+    private static ConfigSource dotted(Map<String, String> values, Path file, int ordinal) {
+        values.keySet().stream()
+                .filter(MISWRITTEN.asPredicate())
+                .sorted()
+                .findFirst()
+                .ifPresent(name -> {
+                    throw Rejected.badInput(
+                            name
+                                    + ": names here are lower-case and dotted, as in bridle.data-dir; variables go in a .env file");
+                });
+        return new PropertiesConfigSource(values, file.toString(), ordinal);
     }
 
     /** The lines of a {@code .env} file, with the {@code export}, quotes and comments that a shell allows. */

@@ -73,6 +73,12 @@ class SettingsFileTest {
     }
 
     @Test
+    void quotesAroundAWholePropertyAreNotPartOfIt() throws IOException {
+        assertThat(read("a.properties", "a=\"sk-1\"\nb=\"yes\" or \"no\"\n").getProperties())
+                .isEqualTo(Map.of("a", "sk-1", "b", "\"yes\" or \"no\""));
+    }
+
+    @Test
     void aFileOfCommentsIsEmpty() throws IOException {
         assertThat(read("a.yaml", "# nothing yet\n").getPropertyNames()).isEmpty();
     }
@@ -85,6 +91,8 @@ class SettingsFileTest {
         refuses("a.yaml", "a: &x\n  b: *x\n", "too deeply");
         refuses(".env", "A=1\nsk-hush\n", "line 2");
         refuses("a.properties", "a=C:\\users\\sk-hush", "backslash");
+        refuses("a.properties", "BRIDLE_AUTH_TOKENS_ADA=sk-hush", "BRIDLE_AUTH_TOKENS_ADA: names here");
+        refuses("a.yaml", "Bridle:\n  sandbox: sk-hush\n", "Bridle.sandbox: names here");
         refuses("a.toml", "a = 1", ".properties, .yaml or .env");
     }
 
