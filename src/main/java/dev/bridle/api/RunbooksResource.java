@@ -1,11 +1,13 @@
 package dev.bridle.api;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.bridle.api.auth.Callers;
 import dev.bridle.eval.runbook.Diagnoses;
 import dev.bridle.eval.runbook.Diagnosis;
 import dev.bridle.eval.runbook.Incident;
 import dev.bridle.eval.runbook.Runbook;
 import dev.bridle.eval.runbook.Runbooks;
+import dev.bridle.schema.Json;
 import io.quarkus.security.identity.SecurityIdentity;
 import io.smallrye.mutiny.Uni;
 import jakarta.ws.rs.GET;
@@ -14,6 +16,7 @@ import jakarta.ws.rs.Path;
 import jakarta.ws.rs.Produces;
 import jakarta.ws.rs.core.MediaType;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Runbooks, and what they find in a run. */
 @Path("/v1/runbooks")
@@ -44,14 +47,15 @@ public class RunbooksResource {
 
     @POST
     @Path("{id}/apply")
-    public Uni<Diagnosis> apply(String id, Incident incident) {
+    public Uni<Diagnosis> apply(String id, @Nullable JsonNode body) {
+        Incident incident = Json.convertStrictly(body == null ? Json.object() : body, Incident.class);
         return diagnoses.apply(Callers.of(identity), runbooks.get(id), incident);
     }
 
     @POST
     @Path("{id}/apply")
     @Produces("text/markdown;charset=UTF-8;qs=0.5")
-    public Uni<String> applyAsMarkdown(String id, Incident incident) {
-        return apply(id, incident).map(Diagnosis::toMarkdown);
+    public Uni<String> applyAsMarkdown(String id, @Nullable JsonNode body) {
+        return apply(id, body).map(Diagnosis::toMarkdown);
     }
 }

@@ -114,7 +114,10 @@ class ObservabilityIT {
 
         assertThat(failed.failed()).isTrue();
         assertThat(failed.attributes()).containsEntry("error.type", "MODEL_OVERLOADED");
-        assertThat(api.withHeader("Accept", "text/plain").get("/q/metrics").text())
+        assertThat(api.withHeader("Accept", "text/plain")
+                        .get("/q/metrics")
+                        .text()
+                        .replace(",}", "}"))
                 .contains(
                         "bridle_runs_total{agent=\"default\",stop_reason=\"final_answer\"}",
                         "bridle_run_duration_seconds_bucket{agent=\"default\"",

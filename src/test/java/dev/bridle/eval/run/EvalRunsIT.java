@@ -175,7 +175,10 @@ class EvalRunsIT {
                         .post("/v1/runbooks/rag-grounding-regression/apply", Map.of("evalRunId", bad))
                         .text())
                 .contains("# P1", "**Changed.**");
-        assertThat(api.withHeader("Accept", "text/plain").get("/q/metrics").text())
+        assertThat(api.withHeader("Accept", "text/plain")
+                        .get("/q/metrics")
+                        .text()
+                        .replace(",}", "}"))
                 .contains("bridle_eval_cases_total{category=\"rag\",outcome=\"fail\"} 1.0");
     }
 
