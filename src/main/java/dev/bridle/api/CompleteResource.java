@@ -17,6 +17,7 @@ import io.opentelemetry.api.common.Attributes;
 import io.opentelemetry.api.trace.Tracer;
 import io.opentelemetry.context.Context;
 import io.quarkus.security.identity.SecurityIdentity;
+import io.smallrye.common.annotation.Blocking;
 import io.smallrye.mutiny.Multi;
 import io.smallrye.mutiny.Uni;
 import jakarta.ws.rs.POST;
@@ -28,7 +29,6 @@ import jakarta.ws.rs.sse.OutboundSseEvent;
 import jakarta.ws.rs.sse.Sse;
 import java.util.Objects;
 import org.eclipse.microprofile.openapi.annotations.Operation;
-import org.jboss.resteasy.reactive.RestMulti;
 import org.jspecify.annotations.Nullable;
 
 /** The model layer alone: nothing is stored and no tool runs. A client that leaves cancels the provider's request. */
@@ -68,19 +68,21 @@ public class CompleteResource {
         });
     }
 
+    /** Waits for the admission on a worker, since a stream that has been returned can only be a 200. */
     @POST
+    @Blocking
     @Produces(MediaType.SERVER_SENT_EVENTS)
     @Operation(summary = "Call a model once; as text/event-stream, give the reply's events")
-    public RestMulti<OutboundSseEvent> stream(@Nullable Completion body, @jakarta.ws.rs.core.Context Sse sse) {
-        MaskedEvents masked = new MaskedEvents(secrets);
-        return RestMulti.fromUniResponse(
-                admit(body),
-                events -> events.onItem()
-                        .transformToIterable(masked::accept)
-                        .map(event -> sse.newEvent(event.path("type").asText(), event.toString())));
+    public Multi<OutboundSseEvent> stream(@Nullable Completion body, @jakarta.ws.rs.core.Context Sse sse) {
+        return admit(body)
+                .await()
+                .indefinitely()
+                .onItem()
+                .transformToIterable(new MaskedEvents(secrets)::accept)
+                .map(event -> sse.newEvent(event.path("type").asText(), event.toString()));
     }
 
-    /** Refuses before any byte of a stream is sent. The call itself starts when its events are subscribed to. */
+    /** The call itself starts when its events are subscribed to. */
     private Uni<Multi<ModelEvent>> admit(@Nullable Completion body) {
         if (body == null) {
             throw Rejected.badInput("'messages' is missing or empty");

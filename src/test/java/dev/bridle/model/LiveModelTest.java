@@ -63,6 +63,13 @@ record LiveModelTest(String server, Vendor vendor, String path) {
         System.out.println(server + " " + vendor + " called " + Contract.calls(reply) + " and said: " + reply.text());
     }
 
+    @Test
+    void reportsAPromptThatDoesNotFit() {
+        Reply reply = ask(List.of(Message.user("one two ".repeat(3000))), List.of(), 1, "streaming=true");
+
+        assertThat(String.valueOf(reply.error())).contains("MODEL_CONTEXT_OVERFLOW");
+    }
+
     private Reply ask(List<Message> messages, List<ToolSpec> tools, int limit, String setting) {
         String url = System.getenv("BRIDLE_TEST_" + server + "_URL");
         assumeTrue(url != null, "no server is named");

@@ -19,7 +19,7 @@ record Preset(String name, String dialect, String baseUrl, String keyVariable) {
             new Preset("mistral", "openai-chat", "https://api.mistral.ai/v1", "MISTRAL_API_KEY"),
             new Preset("deepseek", "openai-chat", "https://api.deepseek.com", "DEEPSEEK_API_KEY"),
             new Preset("xai", "openai-chat", "https://api.x.ai/v1", "XAI_API_KEY"),
-            new Preset("together", "openai-chat", "https://api.together.xyz/v1", "TOGETHER_API_KEY"));
+            new Preset("together", "openai-chat", "https://api.together.ai/v1", "TOGETHER_API_KEY"));
 
     static Optional<Preset> named(String name) {
         return ALL.stream().filter(preset -> preset.name.equals(name)).findFirst();
