@@ -44,14 +44,16 @@ EXPOSE 8080
 HEALTHCHECK --interval=10s --start-period=30s CMD ["curl", "-fsS", "http://127.0.0.1:8080/q/health/ready"]
 
 FROM base AS jvm
-RUN apt-get update \
+# The JRE's package links its manual pages, whose folder a slim image may lack.
+RUN mkdir -p /usr/share/man/man1 \
+    && apt-get update \
     && apt-get install -y --no-install-recommends default-jre-headless \
     && rm -rf /var/lib/apt/lists/*
 COPY --from=jvm-build /out/ /opt/bridle/
 USER 10001:10001
-ENTRYPOINT ["tini", "--", "java", "-XX:MaxRAMPercentage=60", "-jar", "/opt/bridle/quarkus-run.jar"]
+ENTRYPOINT ["tini", "-s", "--", "java", "-XX:MaxRAMPercentage=60", "-jar", "/opt/bridle/quarkus-run.jar"]
 
 FROM base AS native
 COPY --from=native-build /out/ /opt/bridle/
 USER 10001:10001
-ENTRYPOINT ["tini", "--", "/opt/bridle/bridle"]
+ENTRYPOINT ["tini", "-s", "--", "/opt/bridle/bridle"]

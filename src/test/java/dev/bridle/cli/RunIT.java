@@ -44,6 +44,7 @@ class RunIT {
         bridle.env("MINI_PI_BASE_URL", provider.url())
                 .env("MINI_PI_API_KEY", FakeProvider.API_KEY)
                 .env("MINI_PI_MODEL", "small")
+                .env("BRIDLE_MODELS_DEFAULT", "")
                 .env("OTEL_EXPORTER_OTLP_ENDPOINT", sink.url())
                 .env("OTEL_EXPORTER_OTLP_HEADERS", "x-team=a%20b")
                 .env("OTEL_TRACES_EXPORTER", "otlp")

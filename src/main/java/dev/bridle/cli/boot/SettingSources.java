@@ -11,6 +11,7 @@ import io.smallrye.config.SysPropConfigSource;
 import io.smallrye.config.source.yaml.YamlConfigSourceLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -49,7 +50,7 @@ public final class SettingSources implements SmallRyeConfigBuilderCustomizer {
         }
         builder.setAddDefaultSources(false).setAddSystemSources(false).setAddPropertiesSources(false);
         builder.getSourceProviders().removeIf(YamlConfigSourceLoader.InFileSystem.class::isInstance);
-        builder.withSources(new SysPropConfigSource(), new EnvConfigSource(System.getenv(), EnvConfigSource.ORDINAL))
+        builder.withSources(new SysPropConfigSource(), new EnvConfigSource(environment(), EnvConfigSource.ORDINAL))
                 .withSources(PropertiesConfigSourceLoader.inClassPath(
                         "application.properties", BUILT_IN, builder.getClassLoader()))
                 .withSources(new TraceExport());
@@ -76,6 +77,13 @@ public final class SettingSources implements SmallRyeConfigBuilderCustomizer {
     @Override
     public int priority() {
         return Integer.MAX_VALUE;
+    }
+
+    /** A Compose file cannot leave a variable out, only empty. An empty token, though, stays a mistake. */
+    private static Map<String, String> environment() {
+        Map<String, String> variables = new HashMap<>(System.getenv());
+        variables.remove("BRIDLE_MODELS_DEFAULT", "");
+        return variables;
     }
 
     private static void refuseMisspeltVariables(SmallRyeConfigBuilder builder) {
