@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -64,15 +65,7 @@ class ChatPageIT {
     @Test
     void aCallShowsItsArgumentsAndOutputAsTheyArrive() {
         var gate = new CompletableFuture<Void>();
-        FakeProvider.Turn slowCall = response -> {
-            delta(response, Map.of("reasoning_content", "A shell will do."));
-            delta(response, callPiece("{\"command\":\"printf '\\\\033[32mgreen\\\\033[0m'\\nuntil"));
-            gate.thenRun(() -> {
-                delta(response, callPiece(" [ -e go ]; do sleep 0.05; done; exit 3\"}"));
-                finish(response, "tool_calls");
-            });
-        };
-        Tab tab = rig.chat(slowCall, say("It failed.")).say("Wait for the signal");
+        Tab tab = rig.chat(slowCall(gate), say("It failed.")).say("Wait for the signal");
 
         assertThat(tab.page.locator(".tail")).hasText("printf '\\033[32mgreen\\033[0m' until");
         assertThat(tab.page.getByText("A shell will do.")).isHidden();
@@ -279,6 +272,18 @@ class ChatPageIT {
         assertThat(listed).hasCount(1);
         assertThat(rig.server.client().get("/v1/sessions/" + fork).status()).isEqualTo(404);
         assertThat(rig.server.client().get("/v1/sessions/" + original).status()).isEqualTo(200);
+    }
+
+    /** Reasons, then streams a command whose second half waits for the gate. */
+    private static FakeProvider.Turn slowCall(CompletionStage<?> gate) {
+        return response -> {
+            delta(response, Map.of("reasoning_content", "A shell will do."));
+            delta(response, callPiece("{\"command\":\"printf '\\\\033[32mgreen\\\\033[0m'\\nuntil"));
+            gate.thenRun(() -> {
+                delta(response, callPiece(" [ -e go ]; do sleep 0.05; done; exit 3\"}"));
+                finish(response, "tool_calls");
+            });
+        };
     }
 
     private static Map<String, ?> callPiece(String arguments) {

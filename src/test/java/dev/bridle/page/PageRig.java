@@ -7,6 +7,7 @@ import com.microsoft.playwright.Browser;
 import com.microsoft.playwright.BrowserType;
 import com.microsoft.playwright.Playwright;
 import com.microsoft.playwright.assertions.PlaywrightAssertions;
+import com.microsoft.playwright.options.ReducedMotion;
 import dev.bridle.testing.BridleProcess;
 import dev.bridle.testing.FakeProvider;
 import java.nio.file.Files;
@@ -61,7 +62,9 @@ final class PageRig implements BeforeAllCallback, AfterEachCallback, AfterAllCal
 
     /** A tab with storage of its own, which has loaded nothing yet. */
     Tab newTab() {
-        Tab tab = new Tab(browser.newPage(), server.url());
+        // Without a GPU, a spinner alone keeps a core busy.
+        var still = new Browser.NewPageOptions().setReducedMotion(ReducedMotion.REDUCE);
+        Tab tab = new Tab(browser.newPage(still), server.url());
         tabs.add(tab);
         return tab;
     }
