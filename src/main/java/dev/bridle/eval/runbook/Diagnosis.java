@@ -51,7 +51,7 @@ public record Diagnosis(
                     check.fact(),
                     value.orElse(null),
                     good.orElse(null),
-                    fact.isPresent() && evidence.good().isPresent() ? Boolean.valueOf(!value.equals(good)) : null,
+                    (fact.isPresent() && evidence.good().isPresent()) ? Boolean.valueOf(!value.equals(good)) : null,
                     check.how().stream().map(evidence::fill).toList());
         }
 
