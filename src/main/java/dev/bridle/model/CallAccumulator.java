@@ -18,7 +18,7 @@ public final class CallAccumulator {
         open.put(id, new Open(name, new StringBuilder()));
     }
 
-    /** @throws ModelFault if no such call is open */
+    /** A fragment of a call that is not open is a {@link ModelFault}. */
     public void append(String id, String fragment) {
         StringBuilder arguments = known(id).arguments();
         // Some servers open a call with a placeholder, and send its real arguments afterwards.

@@ -70,7 +70,7 @@ public final class Models {
         }
     }
 
-    /** @throws Rejected if the name is neither an alias nor a model of a configured provider */
+    /** Refuses a name that is neither an alias nor a model of a configured provider. */
     public ModelAdapter resolve(@Nullable String name) {
         ModelAdapter aliased = byAlias.get(name == null ? DEFAULT : name);
         return aliased != null ? aliased : around(single(String.valueOf(name)));

@@ -65,6 +65,7 @@ record LiveModelTest(String server, Vendor vendor, String path) {
 
     @Test
     void reportsAPromptThatDoesNotFit() {
+        assumeTrue(vendor == (server.equals("LLAMA") ? Vendor.OPENAI_CHAT : Vendor.OLLAMA), "not its own dialect");
         Reply reply = ask(List.of(Message.user("one two ".repeat(3000))), List.of(), 1, "streaming=true");
 
         assertThat(String.valueOf(reply.error())).contains("MODEL_CONTEXT_OVERFLOW");
