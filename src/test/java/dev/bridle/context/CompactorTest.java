@@ -69,7 +69,8 @@ class CompactorTest {
     void resultsThatTheModelHasNotReadStayWhileTheyFit() {
         History history = new History().request("Go.").calls(1, words(1_000)).calls(1, "unread " + words(2_200));
 
-        history.compact(new Summariser(request -> reply("gist")), false).orElseThrow();
+        assertThat(history.compact(new Summariser(request -> reply("gist")), false))
+                .isPresent();
 
         assertThat(history.text()).contains("unread");
     }
@@ -79,7 +80,7 @@ class CompactorTest {
         History history = new History().request("Read it.").calls(1, words(10 * WINDOW));
         Summariser model = new Summariser(request -> reply("gist"));
 
-        history.compact(model, false).orElseThrow();
+        assertThat(history.compact(model, false)).isPresent();
 
         assertThat(history.conversation.messages()).extracting(Message::role).containsExactly(Role.USER, Role.USER);
         assertThat(size(model.requests.get(0))).isLessThanOrEqualTo(WINDOW);

@@ -99,7 +99,8 @@ final class Connection {
                 .arguments(arguments)
                 .progressToken(token)
                 .build();
-        return whileAlive(CancellingTransport.cancellable(client.callTool(request)))
+        return Mono.firstWithSignal(
+                        whileAlive(CancellingTransport.cancellable(client.callTool(request))), keepProbing())
                 .doFirst(() -> progressWatchers.put(token, progress))
                 .doFinally(signal -> progressWatchers.remove(token));
     }
@@ -120,6 +121,13 @@ final class Connection {
             cause = inner.getMessage() == null ? cause : inner.getMessage();
         }
         return cause;
+    }
+
+    /** Never answers. The SDK leaves a call open when its stream breaks, so only a ping shows that the server is gone. */
+    private <T> Mono<T> keepProbing() {
+        return remote
+                ? Mono.delay(PING_WAIT).then(Mono.defer(this::probe)).repeat().then(Mono.never())
+                : Mono.never();
     }
 
     private <T> Mono<T> whileAlive(Mono<T> request) {
