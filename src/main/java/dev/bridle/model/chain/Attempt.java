@@ -8,8 +8,6 @@ import java.util.concurrent.atomic.AtomicBoolean;
 
 /** The account of one call of one model: its span, metrics and cost, and what its breaker is told. Closed once. */
 final class Attempt {
-    private static final RuntimeException OUTAGE = new IllegalStateException("the model failed");
-
     private final Chains shared;
     private final Chain.Member member;
     private final ChatSpan span;
@@ -39,7 +37,7 @@ final class Attempt {
             shared.metrics.modelCalled(member.label(), error == null ? "ok" : error.code(), span.elapsed());
             shared.metrics.spent(member.label(), reply.usage(), reply.cost());
             if (Remedy.of(reply) == Remedy.RETRY) {
-                outcome.completeExceptionally(OUTAGE);
+                outcome.completeExceptionally(new IllegalStateException("the model failed"));
             } else {
                 outcome.complete(null);
             }
