@@ -17,6 +17,7 @@ import jakarta.inject.Singleton;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -34,6 +35,10 @@ final class BearerTokens implements HttpAuthenticationMechanism {
     BearerTokens(AuthSettings settings) {
         everyone = settings.enabled() ? null : identityOf(Caller.LOCAL);
         List<String> admins = settings.admins().orElse(List.of());
+        if (settings.oidcIssuer().isEmpty()) {
+            admins.forEach(
+                    admin -> refuseOtherCase(admin.strip(), settings.tokens().keySet()));
+        }
         settings.tokens().forEach((user, written) -> {
             String setting = "bridle.auth.tokens." + user;
             String token = written.strip();
@@ -76,6 +81,16 @@ final class BearerTokens implements HttpAuthenticationMechanism {
     @Override
     public int getPriority() {
         return 2 * DEFAULT_PRIORITY;
+    }
+
+    /** BRIDLE_AUTH_TOKENS_ADA makes the user "ada", so an admin named "ADA" would silently be nobody. */
+    private static void refuseOtherCase(String admin, Set<String> users) {
+        for (String user : users) {
+            if (user.equalsIgnoreCase(admin) && !users.contains(admin)) {
+                throw Rejected.badSetting(
+                        "bridle.auth.admins", "there is no user '" + admin + "'; write '" + user + "'");
+            }
+        }
     }
 
     private static SecurityIdentity identityOf(Caller caller) {

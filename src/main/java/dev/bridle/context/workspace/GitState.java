@@ -15,7 +15,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 
-/** The branch and status of the repository at a workspace's root. */
+/** The branch and status of a workspace's files. */
 public final class GitState {
     private static final int MAX_LINES = 50;
     private static final int MAX_OUTPUT_BYTES = 1 << 16;
@@ -23,26 +23,34 @@ public final class GitState {
 
     private GitState() {}
 
-    /** Empty where the workspace does not hold a repository of its own. It blocks while git runs. */
+    /** Empty where no repository tracks the workspace. It blocks while git runs. */
     public static Optional<String> of(Path workspace) {
-        Path repository = workspace.resolve(".git");
-        if (!Files.isDirectory(repository)) {
-            return Optional.empty();
-        }
-        WorkspaceFiles files = new WorkspaceFiles(workspace);
-        String head;
         try {
-            head = files.text(repository.resolve("HEAD")).strip();
-        } catch (Rejected notARepository) {
+            Path real = workspace.toRealPath();
+            return Checkout.holding(real).flatMap(checkout -> of(checkout, real));
+        } catch (IOException | Rejected notARepository) {
             return Optional.empty();
         }
+    }
+
+    private static Optional<String> of(Checkout checkout, Path workspace) {
+        String head = checkout.files().text(checkout.own().resolve("HEAD")).strip();
         if (!head.matches("ref: \\S{1,300}|\\p{XDigit}{40,64}")) {
             return Optional.empty();
         }
-        try (ShadowRepository shadow = ShadowRepository.of(files, repository, head)) {
-            return Optional.of(describe(status(shadow.folder(), workspace.toRealPath())));
+        boolean isTop = checkout.top().equals(workspace);
+        try (ShadowRepository shadow = ShadowRepository.of(checkout, head)) {
+            // A folder that only lies in a checkout, as ./workspace does in Bridle's own, is no part of that project.
+            if (!isTop && git(shadow, checkout, workspace, "ls-files").isEmpty()) {
+                return Optional.empty();
+            }
+            return Optional.of(describe(
+                    git(shadow, checkout, workspace, "status", "--short", "--branch", "--ignore-submodules=all", ".")));
         } catch (IOException | UncheckedIOException | Rejected e) {
-            return Optional.of("Branch: " + head.replaceFirst("^ref: (refs/heads/)?", "") + "\nStatus: not available");
+            return isTop
+                    ? Optional.of(
+                            "Branch: " + head.replaceFirst("^ref: (refs/heads/)?", "") + "\nStatus: not available")
+                    : Optional.empty();
         }
     }
 
@@ -55,27 +63,25 @@ public final class GitState {
         return branch + "\nStatus:\n" + changes + (status.size() > MAX_LINES + 1 ? "\n(and more)" : "");
     }
 
-    private static List<String> status(Path gitDir, Path workTree) throws IOException {
+    /** It runs in the workspace, so the paths that it prints are relative to that. */
+    private static List<String> git(ShadowRepository shadow, Checkout checkout, Path workspace, String... arguments)
+            throws IOException {
         ProcessBuilder command = new ProcessBuilder(
-                        program(workTree).toString(),
+                        program(workspace).toString(),
                         "--no-optional-locks",
-                        "--git-dir=" + gitDir,
-                        "--work-tree=" + workTree,
-                        "status",
-                        "--porcelain",
-                        "--branch",
-                        "--ignore-submodules=all")
-                .directory(gitDir.toFile())
+                        "--git-dir=" + shadow.folder(),
+                        "--work-tree=" + checkout.top())
+                .directory(workspace.toFile())
                 .redirectError(ProcessBuilder.Redirect.DISCARD);
+        command.command().addAll(List.of(arguments));
         command.environment().clear();
         command.environment().putAll(Map.of("GIT_CONFIG_NOSYSTEM", "1", "LC_ALL", "C"));
         Process git = command.start();
         CompletableFuture.delayedExecutor(TIMEOUT_SECONDS, TimeUnit.SECONDS).execute(git::destroyForcibly);
         try (InputStream output = git.getInputStream()) {
             byte[] bytes = output.readNBytes(MAX_OUTPUT_BYTES);
-            if (bytes.length == 0
-                    || (bytes.length < MAX_OUTPUT_BYTES && git.onExit().join().exitValue() != 0)) {
-                throw new IOException("git status failed");
+            if (bytes.length < MAX_OUTPUT_BYTES && git.onExit().join().exitValue() != 0) {
+                throw new IOException("git failed");
             }
             return new String(bytes, StandardCharsets.UTF_8).lines().toList();
         } finally {
@@ -84,15 +90,15 @@ public final class GitState {
     }
 
     /** The PATH may hold folders of the workspace, such as {@code .venv/bin}, where the agent can put a "git". */
-    private static Path program(Path workTree) throws IOException {
+    private static Path program(Path workspace) throws IOException {
         List<Path> candidates = Arrays.stream(
                         System.getenv().getOrDefault("PATH", "").split(File.pathSeparator, -1))
                 .map(folder -> Path.of(folder, "git"))
                 .filter(git -> git.isAbsolute() && Files.isExecutable(git))
                 .toList();
         for (Path git : candidates) {
-            if (!git.resolveSibling(".").toRealPath().startsWith(workTree)
-                    && !git.toRealPath().startsWith(workTree)) {
+            if (!git.resolveSibling(".").toRealPath().startsWith(workspace)
+                    && !git.toRealPath().startsWith(workspace)) {
                 return git;
             }
         }

@@ -13,24 +13,23 @@ import java.util.stream.Stream;
  * that even {@code git status} runs (a file system monitor, filters), and the agent may have written them.
  */
 record ShadowRepository(Path folder) implements AutoCloseable {
-    private static final Pattern DATA =
-            Pattern.compile("objects|refs|packed-refs|reftable|index|sharedindex\\.\\w+|info|shallow");
+    private static final Pattern SHARED_DATA = Pattern.compile("objects|refs|packed-refs|reftable|info|shallow");
+    private static final Pattern OWN_DATA = Pattern.compile("index|sharedindex\\.\\w+");
 
     /** The settings that say how the data is laid out. Each is one word, and none names a program. */
     private static final Pattern CORE = settings("repositoryformatversion|filemode|autocrlf|ignorecase|symlinks");
 
     private static final Pattern EXTENSIONS = settings("objectformat|refstorage");
 
-    static ShadowRepository of(WorkspaceFiles files, Path repository, String head) throws IOException {
+    static ShadowRepository of(Checkout checkout, String head) throws IOException {
+        WorkspaceFiles files = checkout.files();
+        Path repository = checkout.shared();
         refuseBorrowedObjects(files.inside(repository.resolve("objects")));
         String config = files.text(repository.resolve("config"));
         ShadowRepository shadow = new ShadowRepository(Files.createTempDirectory("bridle-git"));
         try {
-            for (Path entry : files.children(repository)) {
-                if (DATA.matcher(entry.getFileName().toString()).matches()) {
-                    Files.createSymbolicLink(shadow.folder.resolve(entry.getFileName()), files.inside(entry));
-                }
-            }
+            shadow.link(files, repository, SHARED_DATA);
+            shadow.link(files, checkout.own(), OWN_DATA);
             Files.writeString(shadow.folder.resolve("HEAD"), head + "\n");
             Files.writeString(
                     shadow.folder.resolve("config"),
@@ -52,6 +51,14 @@ record ShadowRepository(Path folder) implements AutoCloseable {
             Files.delete(entry);
         }
         Files.delete(folder);
+    }
+
+    private void link(WorkspaceFiles files, Path source, Pattern names) throws IOException {
+        for (Path entry : files.children(source)) {
+            if (names.matcher(entry.getFileName().toString()).matches()) {
+                Files.createSymbolicLink(folder.resolve(entry.getFileName()), files.inside(entry));
+            }
+        }
     }
 
     /** Objects taken from elsewhere would show the file names of a repository outside the workspace. */

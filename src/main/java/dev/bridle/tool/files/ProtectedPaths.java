@@ -23,6 +23,8 @@ public final class ProtectedPaths {
             "quarkus.config.locations",
             "quarkus.http.ssl.certificate.key-files",
             "quarkus.http.ssl.certificate.key-store-file");
+    private static final Pattern TLS_KEY_SETTINGS =
+            Pattern.compile("quarkus\\.tls\\.(.+\\.)?key.store\\.(pem\\..+\\.key|(p12|jks)\\.path)");
     private static final List<String> TRUSTED_FOLDER_SETTINGS = List.of("bridle.evals.dir", "bridle.runbooks.dir");
     private static final Pattern TRUSTED_FILE_SETTINGS =
             Pattern.compile("bridle\\.(agents\\..+\\.(prompt|candidate).file|providers\\..+\\.script)");
@@ -62,6 +64,8 @@ public final class ProtectedPaths {
         for (String name : config.getPropertyNames()) {
             if (TRUSTED_FILE_SETTINGS.matcher(name).matches()) {
                 addNamedBy(config, name, false);
+            } else if (TLS_KEY_SETTINGS.matcher(name).matches()) {
+                addNamedBy(config, name, true);
             }
         }
         for (String name : TRUSTED_FOLDER_SETTINGS) {

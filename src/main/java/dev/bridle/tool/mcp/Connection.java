@@ -148,7 +148,7 @@ final class Connection {
         return HttpClientStreamableHttpTransport.builder(url.getScheme() + "://" + url.getRawAuthority())
                 .endpoint(url.getRawQuery() == null ? path : path + "?" + url.getRawQuery())
                 .jsonMapper(json)
-                .httpRequestCustomizer((request, method, uri, body, context) ->
+                .addHttpRequestCustomizer((request, method, uri, body, context) ->
                         address.headers().forEach(request::setHeader))
                 .build();
     }

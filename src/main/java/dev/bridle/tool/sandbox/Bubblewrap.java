@@ -14,6 +14,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 
 /** Writes bubblewrap's command line: what a command sees of the machine, and its limits. */
@@ -36,6 +37,7 @@ final class Bubblewrap {
     private final List<String> system = new ArrayList<>();
     private final List<Path> systemFolders = new ArrayList<>();
     private final boolean sizesScratch;
+    private final Optional<String> obstacle;
 
     /** The real paths of the folder of all workspaces, and of the extra folders. */
     record Folders(Path workspaces, List<Path> readOnly, List<Path> writable) {}
@@ -51,10 +53,12 @@ final class Bubblewrap {
         findSystem();
         // Bubblewrap before 0.7 cannot bound a tmpfs.
         this.sizesScratch = outputOf(List.of(program, "--help")).contains("--size");
-        List<String> trial = base();
-        trial.addAll(shell());
-        trial.add("true");
-        outputOf(trial);
+        this.obstacle = tryWithFolders();
+    }
+
+    /** Why a sandbox that works here cannot reach the configured folders. */
+    Optional<String> obstacle() {
+        return obstacle;
     }
 
     /** The program that runs a line, which is appended to it, in the workspace. */
@@ -77,6 +81,39 @@ final class Bubblewrap {
         Collections.addAll(command, "--remount-ro", "/", "--chdir", workspace.toString());
         command.addAll(shell());
         return command;
+    }
+
+    /** Even root has no special rights inside, so it cannot pass through another user's private folder. */
+    private Optional<String> tryWithFolders() throws IOException {
+        List<Path> wanted = new ArrayList<>(folders.readOnly());
+        wanted.addAll(folders.writable());
+        wanted.add(folders.workspaces());
+        List<String> mounts = new ArrayList<>();
+        for (int i = 0; i < wanted.size(); i++) {
+            Collections.addAll(
+                    mounts, "--ro-bind", nearestExisting(wanted.get(i)).toString(), "/tmp/" + i);
+        }
+        try {
+            tryWith(mounts);
+            return Optional.empty();
+        } catch (IOException e) {
+            tryWith(List.of());
+            return Optional.of(String.valueOf(e.getMessage()));
+        }
+    }
+
+    private void tryWith(List<String> mounts) throws IOException {
+        List<String> trial = base();
+        trial.addAll(mounts);
+        trial.addAll(shell());
+        trial.add("true");
+        outputOf(trial);
+    }
+
+    /** The workspace may not have been made yet. */
+    private static Path nearestExisting(Path folder) {
+        Path parent = folder.getParent();
+        return parent == null || Files.exists(folder) ? folder : nearestExisting(parent);
     }
 
     private List<String> base() {

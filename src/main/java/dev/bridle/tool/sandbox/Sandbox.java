@@ -78,16 +78,17 @@ public final class Sandbox {
             }
         }
         this.bubblewrap = working;
-        this.refusal = working == null ? refusal(mode, auth) : Optional.empty();
-        this.detail = working != null ? state : state + "; " + refusal.orElse("bash runs without a sandbox");
-        if (working == null && (!mode.equals("off") || refusal.isPresent())) {
+        this.refusal =
+                working == null ? refusal(mode, auth) : working.obstacle().map(Sandbox::unreachable);
+        this.detail = active() ? state : state + "; " + refusal.orElse("bash runs without a sandbox");
+        if (!active() && (!mode.equals("off") || refusal.isPresent())) {
             LOG.warnf("No sandbox: %s.", detail);
         }
         inherit(ownEnvironment, settings.environment().orElse(List.of()));
     }
 
     public boolean active() {
-        return bubblewrap != null;
+        return bubblewrap != null && refusal.isEmpty();
     }
 
     /** One line for people: what confines commands or, if nothing does, why and what follows. */
@@ -114,7 +115,7 @@ public final class Sandbox {
                     Path folder = RealPaths.of(workspace.toAbsolutePath());
                     List<String> shell =
                             bubblewrap == null ? List.of(bash, "--norc", "-c") : bubblewrap.command(folder);
-                    return supervisor.run(shell, active(), line, folder, all, output);
+                    return supervisor.run(shell, bubblewrap != null, line, folder, all, output);
                 })
                 .runSubscriptionOn(workers);
     }
@@ -126,7 +127,7 @@ public final class Sandbox {
                 environment.put(name, value);
             }
         });
-        if (active()) {
+        if (bubblewrap != null) {
             environment.putAll(Map.of("HOME", "/tmp", "TMPDIR", "/tmp"));
         }
     }
@@ -138,6 +139,11 @@ public final class Sandbox {
         return auth.tokens().size() > 1 || auth.oidcIssuer().isPresent()
                 ? Optional.of("bash is refused, since without a sandbox one user could reach another's files")
                 : Optional.empty();
+    }
+
+    /** Not a reason to run without the sandbox, even in auto mode: the machine has one. */
+    private static String unreachable(String obstacle) {
+        return "bash is refused, since the sandbox cannot reach a folder (" + obstacle + "). Run Bridle as its owner";
     }
 
     private static String checkedMode(ToolSettings settings) {

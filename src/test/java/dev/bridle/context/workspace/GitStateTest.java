@@ -38,6 +38,31 @@ class GitStateTest {
     }
 
     @Test
+    void aTrackedSubfolderGetsItsOwnChangesAlone() {
+        Path part = write(workspace, "part/b.txt", "one").getParent();
+        git("add", ".");
+        write(workspace, "a.txt", "changed");
+        write(part, "c.txt", "new");
+
+        assertThat(GitState.of(part)).hasValue("Branch: trunk\nStatus:\nA  b.txt\n?? c.txt");
+    }
+
+    @Test
+    void aLinkedWorktreeHasItsOwnBranchAndIndex() throws IOException {
+        Path linked = folder.resolve("linked");
+        git("worktree", "add", "-b", "topic", linked.toString());
+        write(workspace, "staged.txt", "new");
+        git("add", ".");
+        write(linked, "a.txt", "changed");
+
+        assertThat(GitState.of(linked)).hasValue("Branch: topic\nStatus:\n M a.txt");
+
+        Path copy = write(folder, "copy/.git", Files.readString(linked.resolve(".git")))
+                .getParent();
+        assertThat(GitState.of(copy)).as("the repository does not name it").isEmpty();
+    }
+
+    @Test
     void runsNoProgramThatTheRepositoryNames() {
         Path monitored = folder.resolve("monitored");
         Path filtered = folder.resolve("filtered");

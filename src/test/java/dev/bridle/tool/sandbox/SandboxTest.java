@@ -12,6 +12,7 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -113,6 +114,34 @@ class SandboxTest {
         TestTools tools = sandboxed(
                 Map.of("bridle.auth.tokens.ada", "token-0123456789", "bridle.bash.read-only-folders", home.toString()));
         assertThat(bash(tools, "ls ..; cat ../../beside/file")).isEqualTo("local\nbeside-text\n");
+    }
+
+    @Test
+    void saysAtStartThatItCannotReachTheWorkspace() throws IOException {
+        sandboxed(Map.of());
+        assumeTrue(System.getProperty("user.name").equals("root"), "only root reaches more than its sandbox does");
+        Path closed = home.resolve("beside");
+        Files.setPosixFilePermissions(closed, PosixFilePermissions.fromString("rwx------"));
+        Files.setAttribute(closed, "unix:uid", 12345);
+
+        TestTools tools = TestTools.in(closed.resolve("work"), Map.of("bridle.sandbox", "auto"));
+
+        assertThat(tools.sandbox().active()).isFalse();
+        assertThat(tools.sandbox().detail()).contains("cannot reach a folder", closed.toString());
+        assertThat(bash(tools, "echo ran")).startsWith("bash is refused");
+    }
+
+    @Test
+    void hidesTheKeysOfTheTlsRegistry() throws IOException {
+        Files.writeString(root.resolve("key.pem"), "private");
+        Files.writeString(root.resolve("store.p12"), "private");
+        Files.writeString(root.resolve("cert.pem"), "certificate");
+        TestTools tools = sandboxed(Map.of(
+                "quarkus.tls.key-store.pem.0.key", root + "/key.pem",
+                "quarkus.tls.key-store.pem.0.cert", root + "/cert.pem",
+                "quarkus.tls.web.key-store.p12.path", root + "/store.p12"));
+        assertThat(bash(tools, "cat *")).contains("certificate").doesNotContain("private");
+        assertThat(tools.run("read_file", "path", "key.pem").content()).contains("is protected");
     }
 
     @Test
