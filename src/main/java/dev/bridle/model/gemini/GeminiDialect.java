@@ -110,7 +110,12 @@ public final class GeminiDialect implements Dialect {
         if (!FROM_GEMINI_3.matcher(model).find()) {
             return thinking.put("thinkingBudget", Efforts.budget(effort));
         }
-        String level = effort.equals("none") ? "minimal" : effort.equals("max") ? "high" : effort;
+        String level =
+                switch (effort) {
+                    case "none" -> "minimal";
+                    case "xhigh", "max" -> "high";
+                    default -> effort;
+                };
         return thinking.put("thinkingLevel", level.toUpperCase(Locale.ROOT));
     }
 

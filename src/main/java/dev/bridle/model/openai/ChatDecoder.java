@@ -45,13 +45,12 @@ final class ChatDecoder implements Decoder {
         readUsage(event.path("x_groq").path("usage"));
         readUsage(choice.path("usage"));
         readUsage(event.path("usage"));
-        // Perplexity sends the whole message so far beside each delta.
-        if (choice.path("delta").isObject() && !(choice.get("delta").isEmpty() && choice.has("message"))) {
-            streamed = true;
-            read(choice.get("delta"), false);
-        } else if (!streamed && finish == null && choice.path("message").isObject()) {
+        if (!streamed && finish == null && isWhole(choice)) {
             read(choice.get("message"), true);
             finish = StopReason.END;
+        } else if (choice.path("delta").isObject()) {
+            streamed = true;
+            read(choice.get("delta"), false);
         }
         String reason = text(choice, "finish_reason");
         if (reason.equals("error") || choice.path("error").isObject()) {
@@ -78,6 +77,14 @@ final class ChatDecoder implements Decoder {
             reply.signReasoning(opaque);
         }
         return refused ? StopReason.REFUSAL : finish == null ? StopReason.END : finish;
+    }
+
+    /** Perplexity sends the message so far beside each delta, and a blank delta beside a whole message. */
+    private static boolean isWhole(JsonNode choice) {
+        JsonNode message = choice.path("message");
+        boolean finished = !text(choice, "finish_reason").isEmpty()
+                && !text(message, "content").isEmpty();
+        return message.isObject() && (finished || choice.path("delta").isEmpty());
     }
 
     private void read(JsonNode delta, boolean whole) {

@@ -61,6 +61,9 @@ public final class ProviderErrors {
     private static final Pattern INVALID = words("invalid", "not.found", "bad.?request");
     private static final Pattern MODERATED = words("moderation", "flagged");
 
+    /** Not every {@code <}: Alibaba's messages start with {@code <400>}. */
+    private static final Pattern MARKUP = words("<[!?a-z]");
+
     private ProviderErrors() {}
 
     /** A response whose status is not 2xx. */
@@ -143,6 +146,10 @@ public final class ProviderErrors {
         if (has(FORBIDDEN, said)) {
             return MODEL_AUTH_FAILED;
         }
+        if (said.contains("invalid_request_error")) {
+            // The type decides: the message of such an error may well say "internal" or "timed out".
+            return MODEL_BAD_REQUEST;
+        }
         if (has(BUSY, said)) {
             return MODEL_OVERLOADED;
         }
@@ -155,9 +162,8 @@ public final class ProviderErrors {
     /** The words meant for people. A page of HTML has none worth showing. */
     private static String message(JsonNode error) {
         if (error.isTextual()) {
-            return error.textValue().stripLeading().startsWith("<")
-                    ? ""
-                    : error.textValue().strip();
+            String words = error.textValue().strip();
+            return MARKUP.matcher(words).lookingAt() ? "" : words;
         }
         for (String field : List.of("error", "message", "detail")) {
             if (error.hasNonNull(field)) {
@@ -184,7 +190,9 @@ public final class ProviderErrors {
             return millis != null ? millis : retryInfo(error);
         }
         try {
-            return Duration.between(Instant.now(), ZonedDateTime.parse(header, DateTimeFormatter.RFC_1123_DATE_TIME));
+            Duration left =
+                    Duration.between(Instant.now(), ZonedDateTime.parse(header, DateTimeFormatter.RFC_1123_DATE_TIME));
+            return left.isNegative() ? Duration.ZERO : left;
         } catch (DateTimeParseException notADate) {
             return duration(header, 1000);
         }

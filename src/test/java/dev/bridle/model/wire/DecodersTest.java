@@ -53,6 +53,17 @@ class DecodersTest {
     }
 
     @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "{'choices':[{'message':{'content':'Hello'},'delta':{'content':''},'finish_reason':'stop'}]}",
+                "{'choices':[{'message':{'content':''},'delta':{'content':'Hello'},'finish_reason':'stop'}]}",
+                "{'choices':[{'message':{'content':'He'},'delta':{'content':'He'}}]} {'choices':[{'message':{'content':'Hello'},'delta':{'content':'llo'},'finish_reason':'stop'}]}"
+            })
+    void aMessageBesideADeltaIsReadOnce(String events) {
+        assertThat(read(Vendor.OPENAI_CHAT, events).text()).isEqualTo("Hello");
+    }
+
+    @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
             OPENAI_CHAT      | LENGTH  | {'choices':[{'delta':{},'finish_reason':'length'}]}
             OPENAI_CHAT      | REFUSAL | {'choices':[{'delta':{'refusal':'No.'},'finish_reason':'stop'}]}
@@ -75,6 +86,7 @@ class DecodersTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
             OPENAI_CHAT      | RATE_LIMITED | {'error':{'code':429,'message':'later'}}
+            OPENAI_CHAT      | BAD_REQUEST  | {'error':{'type':'invalid_request_error','message':'InternalError'}}
             OPENAI_RESPONSES | OVERLOADED   | {'type':'response.failed','response':{'error':{'code':'server_error'}}}
             ANTHROPIC        | OVERLOADED   | {'type':'error','error':{'type':'overloaded_error'}}
             GEMINI           | OVERLOADED   | {'error':{'code':503,'status':'UNAVAILABLE'}}
@@ -100,6 +112,23 @@ class DecodersTest {
                         .failure()
                         .code())
                 .isEqualTo("MODEL_" + code);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            {"error":{"message":"<400> No such tool."}} | HTTP 400 <400> No such tool.
+            <!DOCTYPE html><title>Sorry</title>         | HTTP 400
+            """)
+    void aRefusalKeepsItsWordsButNoPage(String body, String message) {
+        assertThat(ProviderErrors.ofResponse(400, body, MultiMap.caseInsensitiveMultiMap()))
+                .hasMessage(message);
+    }
+
+    @Test
+    void aDateThatHasPassedAsksForNoWait() {
+        MultiMap passed = MultiMap.caseInsensitiveMultiMap().set("Retry-After", "Wed, 21 Oct 2015 07:28:00 GMT");
+
+        assertThat(ProviderErrors.ofResponse(429, "", passed).retryAfter()).isZero();
     }
 
     @Test

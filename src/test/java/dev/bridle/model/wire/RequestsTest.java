@@ -197,6 +197,28 @@ class RequestsTest {
     }
 
     @Test
+    void anEffortAboveGeminisHighestIsItsHighest() {
+        upstream.provider("p", Vendor.GEMINI, "reasoning-effort=xhigh").says(Vendor.GEMINI.stream());
+
+        assertThat(upstream.sent("p/gemini-3.5-flash", HELLO).findValuesAsText("thinkingLevel"))
+                .containsExactly("HIGH");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "claude-opus-4-20250514, true",
+        "claude-opus-4-6, true",
+        "claude-opus-4-7, false",
+        "claude-sonnet-5, false"
+    })
+    void claudeGetsATemperatureOnlyWhereItTakesOne(String model, boolean takesOne) {
+        upstream.provider("p", Vendor.ANTHROPIC).says(Vendor.ANTHROPIC.stream());
+        ModelRequest warm = new ModelRequest(null, HELLO.messages(), List.of(), 0.5, null, HELLO.parent());
+
+        assertThat(upstream.sent("p/" + model, warm).has("temperature")).isEqualTo(takesOne);
+    }
+
+    @Test
     void callsThatAnotherVendorMadeDoNotBreakThinking() {
         upstream.provider("a", Vendor.ANTHROPIC, "reasoning-effort=high")
                 .provider("g", Vendor.GEMINI)
