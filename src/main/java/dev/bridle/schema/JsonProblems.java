@@ -11,6 +11,8 @@ import com.fasterxml.jackson.databind.exc.ValueInstantiationException;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.stream.Collectors;
+import org.yaml.snakeyaml.error.Mark;
+import org.yaml.snakeyaml.error.MarkedYAMLException;
 
 /** Puts a parser's complaint in the user's terms: the place and the cause, and no Java names. */
 final class JsonProblems {
@@ -28,11 +30,32 @@ final class JsonProblems {
         if (problem instanceof StreamConstraintsException) {
             return problem.getOriginalMessage().replaceAll(", from `.*`", "");
         }
+        if (problem.getCause() instanceof MarkedYAMLException yaml && yaml.getProblemMark() != null) {
+            return place(yaml.getProblemMark()) + ": " + causeOf(yaml);
+        }
         JsonLocation at = problem.getLocation();
         String cause = problem.getOriginalMessage()
                 .replaceAll("\\s*\\((start marker at|for \\w+ starting at) \\[Source:.*", "")
+                .replaceAll(".*maybe a \\(non-standard\\) comment.*", "JSON has no comments; remove this one")
+                .replaceAll(": enable `.*", "")
                 .replaceAll("\\s+", " ");
         return at == null ? cause : "line " + at.getLineNr() + ", column " + at.getColumnNr() + ": " + cause;
+    }
+
+    private static String place(Mark mark) {
+        return "line " + (mark.getLine() + 1) + ", column " + (mark.getColumn() + 1);
+    }
+
+    private static String causeOf(MarkedYAMLException problem) {
+        String said = problem.getProblem();
+        if (said.endsWith("but got ?")) {
+            return "inside {…} or […], put text with a ? in quotes";
+        }
+        if (said.startsWith("mapping values are not allowed")) {
+            return "a colon cannot stand here; put the text in quotes, or mend the indentation";
+        }
+        Mark opened = problem.getContextMark();
+        return opened == null ? said : said + ", " + problem.getContext() + " that starts at " + place(opened);
     }
 
     private static String causeOf(JsonMappingException problem) {

@@ -7,12 +7,16 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import java.io.IOException;
+import java.io.StringReader;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.function.Supplier;
+import org.yaml.snakeyaml.Yaml;
+import org.yaml.snakeyaml.events.AliasEvent;
+import org.yaml.snakeyaml.events.Event;
 
 /** Reads the files that people write. Every refusal names the file and the cause. */
 public final class UserFiles {
@@ -56,9 +60,16 @@ public final class UserFiles {
         return parse(Json.MAPPER, text);
     }
 
-    /** As {@link #json}, for YAML. */
+    /** As {@link #json}, for YAML. An alias is refused, since the parser would give its name in place of its value. */
     public static JsonNode yaml(String text) {
-        return parse(YAML, text);
+        JsonNode tree = parse(YAML, text);
+        for (Event event : new Yaml().parse(new StringReader(text))) {
+            if (event instanceof AliasEvent alias) {
+                throw Rejected.badInput("line " + (alias.getStartMark().getLine() + 1) + ": *" + alias.getAnchor()
+                        + " is a YAML alias; write the value out, or quote the text");
+            }
+        }
+        return tree;
     }
 
     /** Runs a reading step, and puts the file's name before what it refuses. */

@@ -73,6 +73,17 @@ class VocabularyTest {
         assertThat(Json.write(TokenUsage.sum(outputOnly, outputOnly))).isEqualTo("{\"outputTokens\":10}");
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            [1, /* two */ 2] | JSON has no comments; remove this one
+            [NaN]            | Non-standard token 'NaN'
+            """)
+    void aSyntaxErrorNamesNoSwitchOfTheParser(String json, String cause) {
+        assertThatThrownBy(() -> UserFiles.json(json))
+                .hasMessageStartingWith("line 1")
+                .hasMessageEndingWith(cause);
+    }
+
     @Test
     void aFileSavedOnWindowsReadsTheSameOrIsRefusedByName(@TempDir Path folder) throws Exception {
         Path marked = Files.writeString(folder.resolve("a.yaml"), "\uFEFFtext: |\r\n  one\r\n  two\r\n");

@@ -44,11 +44,7 @@ final class ScriptFile {
 
     static List<Turn> read(Path file) {
         JsonNode script = UserFiles.tree(file);
-        try {
-            return turns(script);
-        } catch (Rejected e) {
-            throw UserFiles.problem(file, e.failure().message());
-        }
+        return UserFiles.naming(file, () -> turns(script));
     }
 
     static List<Turn> turns(JsonNode script) {
@@ -58,10 +54,7 @@ final class ScriptFile {
         List<Turn> turns = new ArrayList<>();
         for (JsonNode node : script) {
             try {
-                turns.add(
-                        node.isTextual()
-                                ? Turn.text(node.textValue())
-                                : turn(Json.convertStrictly(node, Written.class)));
+                turns.add(turn(node));
             } catch (Rejected e) {
                 throw Rejected.badInput("turn " + (turns.size() + 1) + ": " + e.getMessage());
             }
@@ -69,7 +62,14 @@ final class ScriptFile {
         return turns;
     }
 
-    private static Turn turn(Written written) {
+    private static Turn turn(JsonNode node) {
+        if (node.isTextual()) {
+            return Turn.text(node.textValue());
+        }
+        if (!node.isObject()) {
+            throw Rejected.badInput("expected text, in quotes, or an object");
+        }
+        Written written = Json.convertStrictly(node, Written.class);
         List<Block> content = content(written);
         boolean fails = written.error() != null || written.code() != null;
         String stop = Objects.requireNonNullElse(written.stopReason(), fails ? "error" : "end");
@@ -113,6 +113,9 @@ final class ScriptFile {
             content.add(new Block.ToolCall(id, call.name(), call.input(), call.rawInput(), null, null, null));
         }
         content.addAll(entries("content", written.content()));
+        if (content.stream().anyMatch(Block.Image.class::isInstance)) {
+            throw Rejected.badInput("a model's reply cannot hold an image");
+        }
         return content;
     }
 

@@ -85,6 +85,13 @@ class ScriptedModelTest {
             [Fine, {txet: Hi}]            | turn 2: txet: unknown key
             [{stopReason: later}]         | 'stopReason' is 'later'; use
             [{toolCalls: [{input: {}}]}]  | needs 'name'
+            [&a Hi, *a]                   | line 1: *a is a YAML alias
+            [{text: Why?}]                | line 1, column 12: inside {…} or […], put text with a ? in quotes
+            - text: Note: this            | line 1, column 13: a colon cannot stand here
+            - "Hi                         | a quoted scalar that starts at line 1, column 3
+            [42]                          | turn 1: expected text, in quotes
+            [{code: 1}]                   | code: expected one of
+            [{content: [{type: image, mediaType: image/png, data: aW1n}]}] | cannot hold an image
             {text: Hi}                    | a list of one or more turns
             """, quoteCharacter = '`')
     void namesTheFileAndTheMistake(String script, String cause) throws IOException {
