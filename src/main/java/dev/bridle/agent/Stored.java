@@ -26,7 +26,7 @@ public record Stored(long seq, Instant time, @Nullable String runId, Event event
         EventFields.check(json);
         return new Stored(
                 json.path("seq").longValue(),
-                Json.convert(json.path("time"), Instant.class),
+                EventFields.timeOf(json),
                 json.path("runId").textValue(),
                 Json.convert(json, Event.class));
     }

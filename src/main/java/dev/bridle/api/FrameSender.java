@@ -44,22 +44,25 @@ final class FrameSender implements MultiSubscriber<Frame> {
     public void onFailure(Throwable failure) {
         boolean gone = failure instanceof Rejected rejected && rejected.kind() == Rejected.Kind.NOT_FOUND;
         String code = failure instanceof Rejected rejected ? rejected.failure().code() : "INTERNAL";
-        connection
-                .close(new CloseReason(gone ? SESSION_GONE : TRY_AGAIN_LATER, code))
-                .subscribe()
-                .with(closed -> {}, lost -> {});
+        close(new CloseReason(gone ? SESSION_GONE : TRY_AGAIN_LATER, code));
         started.complete(null);
     }
 
     @Override
     public void onCompletion() {
-        connection.close().subscribe().with(closed -> {}, lost -> {});
+        close(CloseReason.NORMAL);
     }
 
     void stop() {
         Flow.Subscription current = subscription;
         if (current != null) {
             current.cancel();
+        }
+    }
+
+    private void close(CloseReason reason) {
+        if (!connection.isClosed()) {
+            connection.close(reason).subscribe().with(closed -> {}, lost -> {});
         }
     }
 

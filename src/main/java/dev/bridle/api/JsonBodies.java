@@ -42,7 +42,11 @@ public final class JsonBodies implements MessageBodyReader<Object> {
             MultivaluedMap<String, String> headers,
             InputStream body)
             throws IOException {
-        String text = new String(body.readAllBytes(), StandardCharsets.UTF_8).replaceFirst("^\uFEFF", "");
+        String text = withoutBom(new String(body.readAllBytes(), StandardCharsets.UTF_8));
         return Json.read(text.isBlank() ? "{}" : text, type);
+    }
+
+    static String withoutBom(String body) {
+        return body.replaceFirst("^\uFEFF", "");
     }
 }

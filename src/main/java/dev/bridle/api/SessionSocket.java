@@ -66,7 +66,9 @@ class SessionSocket {
             return connection.sendText(answer.toJson()).onFailure().recoverWithNull();
         }
         LOG.debug("A WebSocket failed", problem);
-        return connection.close().onFailure().recoverWithNull();
+        return connection.isClosed()
+                ? Uni.createFrom().voidItem()
+                : connection.close().onFailure().recoverWithNull();
     }
 
     @OnClose

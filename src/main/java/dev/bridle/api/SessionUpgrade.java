@@ -3,7 +3,6 @@ package dev.bridle.api;
 import dev.bridle.agent.TraceOrigin;
 import dev.bridle.agent.Traceparents;
 import dev.bridle.api.auth.Callers;
-import dev.bridle.schema.Rejected;
 import dev.bridle.session.Caller;
 import dev.bridle.session.Sessions;
 import io.opentelemetry.api.trace.Span;
@@ -14,7 +13,7 @@ import jakarta.inject.Provider;
 import jakarta.inject.Singleton;
 import org.jspecify.annotations.Nullable;
 
-/** Refuses the upgrade, with a status, unless the caller may see the session. */
+/** Fails the upgrade unless the caller may see the session. {@link Refusals} then answers it. */
 @Singleton
 final class SessionUpgrade implements HttpUpgradeCheck {
     static final String ENDPOINT = "session";
@@ -47,9 +46,6 @@ final class SessionUpgrade implements HttpUpgradeCheck {
                         origin))
                 .call(admitted -> sessions.get().get(admitted.caller(), context.pathParam("id")))
                 .invoke(admitted -> context.userData().put(ADMITTED, admitted))
-                .replaceWith(CheckResult.permitUpgradeSync())
-                .onFailure(Rejected.class)
-                .recoverWithItem(rejected ->
-                        CheckResult.rejectUpgradeSync(Refusal.of(rejected).status()));
+                .replaceWith(CheckResult.permitUpgradeSync());
     }
 }

@@ -129,7 +129,11 @@ public class SessionsResource {
     @Operation(summary = "Send one command; the answer comes once it is committed")
     public Uni<JsonNode> command(String id, @RestHeader("traceparent") @Nullable String traceparent, String body) {
         String parent = Traceparents.format(Traceparents.parse(traceparent));
-        return sessions.submit(caller(), id, Command.parse(body), parent == null ? null : new TraceOrigin(parent, null))
+        return sessions.submit(
+                        caller(),
+                        id,
+                        Command.parse(JsonBodies.withoutBom(body)),
+                        parent == null ? null : new TraceOrigin(parent, null))
                 .replaceWith(Json::object);
     }
 

@@ -68,19 +68,24 @@ public final class Archives {
     /** An agent or a model that this server lacks, or does not let the caller pick, gives way to the default. */
     public Uni<Session> restore(Caller caller, SessionExport export) {
         Transcript log = new Transcript(export.events(), export.texts());
-        return Uni.createFrom()
-                .item(() -> sessions.check(
-                        caller,
-                        new NewSession(export.agent(), export.model(), export.maxTurns(), export.title(), null)))
+        for (String hash : hashesIn(log.events())) {
+            if (hash == null || !log.texts().containsKey(hash)) {
+                return Uni.createFrom().failure(Rejected.badInput("'texts' lacks " + hash));
+            }
+        }
+        return checked(caller, new NewSession(export.agent(), export.model(), export.maxTurns(), export.title(), null))
                 .onFailure(Rejected.class)
-                .recoverWithItem(() ->
-                        sessions.check(caller, new NewSession(null, null, export.maxTurns(), export.title(), null)))
+                .recoverWithUni(checked(caller, new NewSession(null, null, export.maxTurns(), export.title(), null)))
                 .chain(settings -> copy(caller, settings, log));
     }
 
     /** Stores an offline run under its own ids, where no list shows it, so that it has a report and a recording. */
     public Uni<Session> keep(String sessionId, String user, NewSession settings, Transcript transcript) {
         return store(sessionId, user, SessionRows.EVAL, settings, transcript);
+    }
+
+    private Uni<NewSession> checked(Caller caller, NewSession settings) {
+        return Uni.createFrom().item(() -> sessions.check(caller, settings));
     }
 
     private Uni<Session> copy(Caller caller, NewSession settings, Transcript original) {
@@ -118,12 +123,15 @@ public final class Archives {
 
     private static Transcript read(Sql sql, String id, long through) throws SQLException {
         List<Stored> events = EventRows.range(sql, id, 0, through);
-        List<String> hashes = events.stream()
+        return new Transcript(events, TextRows.read(sql, id, hashesIn(events)));
+    }
+
+    private static List<String> hashesIn(List<Stored> events) {
+        return events.stream()
                 .map(Stored::event)
                 .filter(Event.ContextBuilt.class::isInstance)
                 .flatMap(event -> ((Event.ContextBuilt) event).hashes().stream())
                 .distinct()
                 .toList();
-        return new Transcript(events, TextRows.read(sql, id, hashes));
     }
 }

@@ -12,6 +12,7 @@ import dev.bridle.schema.Failure;
 import dev.bridle.schema.Rejected;
 import io.smallrye.mutiny.Uni;
 import io.smallrye.mutiny.subscription.Cancellable;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.jboss.logging.Logger;
@@ -55,6 +56,12 @@ final class Driver {
             return admit(caller, command)
                     .chain(() -> log.appendCommand(state -> commands.eventsFor(state, command, caller.user(), origin)));
         });
+    }
+
+    Uni<Void> cancelRun(Caller caller, String runId) {
+        return thenDrive(() -> log.appendCommand(state -> state.runId().equals(Optional.of(runId))
+                ? commands.eventsFor(state, new Command.Cancel(), caller.user(), null)
+                : List.of()));
     }
 
     /** Takes up a session that has work and no living owner. */

@@ -1,6 +1,5 @@
 package dev.bridle.session;
 
-import dev.bridle.agent.Command;
 import dev.bridle.agent.Event;
 import dev.bridle.agent.Stored;
 import dev.bridle.schema.Rejected;
@@ -71,7 +70,7 @@ public final class Runs {
     public Uni<Void> cancel(Caller caller, String runId) {
         return get(caller, runId)
                 .chain(run -> run.endSeq() == null
-                        ? sessions.submit(caller, run.sessionId(), new Command.Cancel(), null)
+                        ? sessions.cancelRun(caller, run.sessionId(), runId)
                         : Uni.createFrom().voidItem());
     }
 

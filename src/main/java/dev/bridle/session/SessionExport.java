@@ -4,6 +4,7 @@ import dev.bridle.agent.Stored;
 import dev.bridle.schema.Ids;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A session as one JSON file. This is a stored format. */
@@ -24,6 +25,9 @@ public record SessionExport(
         if (!FORMAT.equals(format) || events == null || texts == null) {
             throw new IllegalArgumentException(
                     "this is not an exported session: it needs 'format', 'events' and 'texts'");
+        }
+        if (events.stream().anyMatch(Objects::isNull)) {
+            throw new IllegalArgumentException("'events' holds a null");
         }
         if (version > VERSION) {
             throw new IllegalArgumentException("export format " + version + " is from a newer release of Bridle");

@@ -22,13 +22,12 @@ final class SessionRows {
 
     private SessionRows() {}
 
-    /** Gives the session with this id, which may have been there before. */
     static Session insert(Sql sql, String id, String user, String kind, NewSession settings) throws SQLException {
         Instant now = Instant.now();
         sql.update(
                 """
                 INSERT INTO sessions (id, user_name, kind, title, agent, model, max_turns, workspace, created_at, updated_at)
-                VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING""",
+                VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
                 id,
                 user,
                 kind,

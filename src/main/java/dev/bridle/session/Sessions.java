@@ -31,16 +31,11 @@ public final class Sessions {
     }
 
     public Uni<Session> create(Caller caller, NewSession settings) {
-        return Uni.createFrom().deferred(() -> getOrCreate(caller, SessionRows.newId(), settings));
-    }
-
-    /** For a protocol whose client names the session. */
-    public Uni<Session> getOrCreate(Caller caller, String id, NewSession settings) {
-        return Uni.createFrom()
-                .item(() -> check(caller, settings))
-                .chain(checked -> wiring.database.write(
-                        id, sql -> SessionRows.insert(sql, id, caller.user(), SessionRows.CHAT, checked)))
-                .invoke(session -> SessionRows.checkOwned(caller, session));
+        return Uni.createFrom().item(() -> check(caller, settings)).chain(checked -> {
+            String id = SessionRows.newId();
+            return wiring.database.write(
+                    id, sql -> SessionRows.insert(sql, id, caller.user(), SessionRows.CHAT, checked));
+        });
     }
 
     /** Carries on the session's unfinished run here, unless a living process has it. A server does so unasked. */
@@ -125,6 +120,11 @@ public final class Sessions {
     /** As {@link #frames}, without the JSON. */
     public Multi<AgentEvent> watch(String id, long after) {
         return frames(id, after).map(Frame::event);
+    }
+
+    /** Leaves a later run alone, if that one has ended meanwhile. The caller has checked access. */
+    Uni<Void> cancelRun(Caller caller, String id, String runId) {
+        return drivers.with(id, driver -> driver.cancelRun(caller, runId));
     }
 
     NewSession check(Caller caller, NewSession settings) {

@@ -3,12 +3,17 @@ package dev.bridle.api;
 import static dev.bridle.testing.FakeProvider.call;
 import static dev.bridle.testing.FakeProvider.say;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.bridle.testing.ApiClient;
 import dev.bridle.testing.BridleProcess;
 import dev.bridle.testing.FakeProvider;
 import dev.bridle.testing.SessionSocket;
+import java.io.IOException;
+import java.net.http.WebSocketHandshakeException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AutoClose;
@@ -100,6 +105,45 @@ class SessionRoutesIT {
         assertThat(error.path("code").asText()).isNotEmpty();
         assertThat(error.path("message").asText()).contains(cause);
         assertThat(api.events(id)).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            "events":[    | "events":[null,         | null
+            "parts":[     | "parts":[null,          | parts
+            "content":[   | "content":[null,        | content
+            "time":"      | "time":"+99999          | time
+            "time":"      | "time":"at              | time
+            "toolsHash":" | "toolsHash":"0          | texts
+            "version":1   | "version":1,"maxTurns":0| maxTurns
+            """)
+    void aDamagedExportIsRefusedWithItsCause(String whole, String damaged, String cause) throws IOException {
+        String file = Files.readString(Path.of("src/test/resources/formats/session-1.json"));
+
+        JsonNode error =
+                api.post("/v1/sessions/import", file.replace(whole, damaged)).expect(400);
+
+        assertThat(error.path("message").asText()).contains(cause);
+    }
+
+    @Test
+    void aCommandMayBeginWithAByteOrderMark() {
+        String id = api.post("/v1/sessions", Map.of()).expect(201).path("id").asText();
+
+        assertThat(api.post("/v1/sessions/" + id + "/commands", "\uFEFF{\"type\": \"cancel\"}")
+                        .status())
+                .isEqualTo(202);
+    }
+
+    @Test
+    void aRefusedUpgradeGetsAnError() {
+        assertThatThrownBy(() -> api.attach("none", 0))
+                .cause()
+                .isInstanceOfSatisfying(WebSocketHandshakeException.class, refused -> {
+                    assertThat(refused.getResponse().statusCode()).isEqualTo(404);
+                    assertThat(refused.getResponse().headers().firstValue("Content-Type"))
+                            .hasValue("application/json");
+                });
     }
 
     @Test

@@ -129,6 +129,20 @@ class SessionsTest extends Cluster {
 
     @ParameterizedTest
     @EnumSource(TestDatabases.class)
+    void aCancelThatComesTooLateForItsRunSparesTheNext(TestDatabases kind) {
+        TestNode server = server(kind, following(Turn.text("Done."), calls("a:risky")));
+        String id = server.start("First.");
+        String ended = server.awaitIdle(id).get(1).runId();
+        server.send(id, Command.Prompt.of("Second."));
+        List<Stored> waiting = server.awaitStatus(id, Session.Status.WAITING);
+
+        await(server.sessions.cancelRun(LOCAL, id, ended));
+
+        assertThat(server.stored(id)).isEqualTo(waiting);
+    }
+
+    @ParameterizedTest
+    @EnumSource(TestDatabases.class)
     void retentionSparesALiveRunAndDeletingStopsItAndLeavesNoRow(TestDatabases kind) {
         settings.put("bridle.retention", "1h");
         TestNode server = server(kind, following(calls("a:slow")));
