@@ -1,7 +1,6 @@
 package dev.bridle.eval.draft;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.bridle.agent.Event;
 import dev.bridle.agent.RunStop;
@@ -14,10 +13,9 @@ import dev.bridle.eval.judge.Miss;
 import dev.bridle.eval.replay.Recording;
 import dev.bridle.eval.report.Phase;
 import dev.bridle.eval.report.RunFacts;
-import dev.bridle.schema.Block;
 import dev.bridle.schema.Json;
-import dev.bridle.schema.StopReason;
 import dev.bridle.tool.Decision;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Predicate;
@@ -54,23 +52,20 @@ public record CaseDraft(
                                 ? null
                                 : run.start().agent())
                 .put("fixture", request.fixture());
-        json.set(
-                "earlier",
-                Json.tree(events(recording.history(), Event.UserMessage.class)
-                        .map(Event.UserMessage::text)
-                        .filter(text -> !text.isBlank())
-                        .toList()));
+        List<RunFacts> earlier = runsIn(recording.history());
+        json.set("earlier", Json.tree(earlier.stream().map(RunFacts::userInput).toList()));
         json.set(
                 "approve",
-                Json.tree(toolsWith(run, decision -> decision.decision() == Decision.ALLOW && decision.by() != null)));
+                Json.tree(Stream.concat(earlier.stream(), Stream.of(run))
+                        .flatMap(each -> approved(each).stream())
+                        .distinct()
+                        .toList()));
         json.set(
                 "expected",
                 isGiven(request.expected()) ? request.expected() : whatWentWrong(run, request.keepReplies()));
         json.set("probes", request.probes());
         if (request.keepReplies()) {
-            ArrayNode script = json.putArray("script");
-            Stream.concat(events(recording.history(), Event.AssistantMessage.class), run.replies().stream())
-                    .forEach(reply -> script.add(turnOf(reply)));
+            json.set("script", DraftScript.of(earlier, run));
         }
         EvalCase evalCase = EvalCase.from(json);
         return new CaseDraft(evalCase, evalCase.toYaml(), Judge.misses(evalCase, run), null);
@@ -113,6 +108,10 @@ public record CaseDraft(
         return toolsWith(run, decision -> decision.decision() == Decision.DENY && !allowed.contains(decision.name()));
     }
 
+    private static List<String> approved(RunFacts run) {
+        return toolsWith(run, decision -> decision.decision() == Decision.ALLOW && decision.by() != null);
+    }
+
     private static List<String> toolsWith(RunFacts run, Predicate<Event.PermissionDecision> wanted) {
         return run.all(Event.PermissionDecision.class).stream()
                 .filter(wanted)
@@ -121,28 +120,15 @@ public record CaseDraft(
                 .toList();
     }
 
-    private static ObjectNode turnOf(Event.AssistantMessage reply) {
-        ObjectNode turn = Json.object();
-        String text = Block.textOf(reply.content());
-        List<Block.ToolCall> calls = Block.only(Block.ToolCall.class, reply.content());
-        if (!text.isEmpty() || calls.isEmpty()) {
-            turn.put("text", text);
+    /** A run that began with images alone has no prompt to ask again. */
+    private static List<RunFacts> runsIn(List<Stored> history) {
+        List<RunFacts> runs = new ArrayList<>();
+        List<Stored> rest = history;
+        while (rest.stream().anyMatch(stored -> stored.event() instanceof Event.RunStart)) {
+            RunFacts last = RunFacts.of(rest);
+            runs.add(0, last);
+            rest = rest.subList(0, rest.size() - last.events().size());
         }
-        for (Block.ToolCall call : calls) {
-            ObjectNode written = turn.withArrayProperty("toolCalls").addObject().put("name", call.name());
-            if (call.rawInput() == null) {
-                written.set("input", call.inputOrEmpty());
-            } else {
-                written.put("rawInput", call.rawInput());
-            }
-        }
-        if (reply.stopReason() != StopReason.END && reply.stopReason() != StopReason.TOOL_CALL) {
-            turn.put("stopReason", reply.stopReason().wireName());
-        }
-        return turn;
-    }
-
-    private static <T extends Event> Stream<T> events(List<Stored> log, Class<T> kind) {
-        return log.stream().map(Stored::event).filter(kind::isInstance).map(kind::cast);
+        return runs.stream().filter(run -> !run.userInput().isBlank()).toList();
     }
 }
