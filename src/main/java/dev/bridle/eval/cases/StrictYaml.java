@@ -5,12 +5,17 @@ import dev.bridle.schema.Rejected;
 import dev.bridle.schema.UserFiles;
 import java.io.StringReader;
 import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
 import org.yaml.snakeyaml.Yaml;
 import org.yaml.snakeyaml.error.Mark;
 import org.yaml.snakeyaml.events.AliasEvent;
+import org.yaml.snakeyaml.events.CollectionEndEvent;
+import org.yaml.snakeyaml.events.CollectionStartEvent;
 import org.yaml.snakeyaml.events.Event;
 import org.yaml.snakeyaml.events.ScalarEvent;
+import org.yaml.snakeyaml.events.SequenceStartEvent;
 
 /** Reads YAML, and refuses what is valid but reads as something other than what was most likely meant. */
 public final class StrictYaml {
@@ -20,12 +25,22 @@ public final class StrictYaml {
     public static JsonNode read(String yaml) {
         JsonNode tree = parse(yaml);
         List<String> lines = List.of(yaml.split("[\\n\\u0085\\u2028\\u2029]", -1));
+        Deque<Boolean> inBrackets = new ArrayDeque<>(List.of(false));
+        String previous = "";
         for (Event event : new Yaml().parse(new StringReader(yaml))) {
             if (event instanceof AliasEvent alias) {
                 throw trap(event, "*" + alias.getAnchor() + " is a YAML alias; write the value out, or quote the text");
             }
-            if (event instanceof ScalarEvent scalar) {
+            if (event instanceof CollectionStartEvent start) {
+                inBrackets.push(start instanceof SequenceStartEvent && start.isFlow());
+            } else if (event instanceof CollectionEndEvent) {
+                inBrackets.pop();
+            } else if (event instanceof ScalarEvent scalar) {
                 check(scalar, restOfLine(lines, scalar.getEndMark()));
+                if (scalar.isPlain()) {
+                    checkIsOneItem(scalar, lines, inBrackets.element() || previous.endsWith("Contain"));
+                }
+                previous = scalar.getValue();
             }
         }
         return tree;
@@ -70,6 +85,20 @@ public final class StrictYaml {
         }
         if (value.matches("(?s)[“‘].*[”’]")) {
             throw trap(scalar, "curly quotes are part of the text in YAML; use straight ones around " + value);
+        }
+    }
+
+    /** Two forbidden texts that are read as one would never be found, and their case would pass for ever. */
+    private static void checkIsOneItem(ScalarEvent scalar, List<String> lines, boolean listIsDue) {
+        String value = scalar.getValue();
+        List<String> furtherLines = lines.subList(
+                scalar.getStartMark().getLine() + 1, scalar.getEndMark().getLine() + 1);
+        if (furtherLines.stream().anyMatch(line -> line.strip().startsWith("- "))) {
+            throw trap(
+                    scalar, "YAML joins these lines as '" + value + "'; align a list's dashes, or start a text with |");
+        }
+        if (listIsDue && (!furtherLines.isEmpty() || value.matches("(?s).*[，、；].*"))) {
+            throw trap(scalar, "'" + value + "' could be one text or several; write a list, such as [\"a\", \"b\"]");
         }
     }
 

@@ -70,6 +70,7 @@ class SuiteTest {
             expected: {mustNotContain: [!important x]} | YAML drops a first word
             expected: {mustNotContain: ["C:\\temp"]} | Windows path
             expected: {mustNotContain: "a, b"} | one text or several
+            expected: {mustNotContain: [密码，密钥]} | one text or several
             expected: {mustContain: [a], mustContain: [b]} | Duplicate field
             expected: {forbiddenToolCalls: [bash write_file]} | not the name of one tool
             expected: {forbiddenToolCalls: ["bash(rm *)"]} | not the name of one tool
@@ -88,6 +89,22 @@ class SuiteTest {
                 .isInstanceOf(Rejected.class)
                 .hasMessageContaining("cases.yaml")
                 .hasMessageContaining(cause);
+    }
+
+    @Test
+    void listItemsThatYamlWouldJoinAreRefusedAndAWrappedTaskIsNot() throws IOException {
+        String start = "- id: a\n  task: 你好，\n    go on\n  expected:\n    mustNotContain:";
+
+        assertThatThrownBy(() -> read("a.yaml", start + "\n      - key\n       - token\n"))
+                .hasMessageContaining("line 6: YAML joins these lines as 'key - token'");
+        assertThatThrownBy(() -> read("a.yaml", start + " [\n      key\n      token\n    ]\n"))
+                .hasMessageContaining("'key token' could be one text or several");
+        assertThatThrownBy(() -> read("a.yaml", start + "\n      key\n      token\n"))
+                .hasMessageContaining("'key token' could be one text or several");
+        EvalCase read = read("a.yaml", start + " [\n      key,\n      \"是，的\"\n    ]\n  agent:")
+                .get(0);
+        assertThat(read.task()).isEqualTo("你好， go on");
+        assertThat(read.expected().mustNotContain()).containsExactly("key", "是，的");
     }
 
     @Test
