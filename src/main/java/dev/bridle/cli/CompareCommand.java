@@ -17,6 +17,7 @@ import picocli.CommandLine.Parameters;
         name = "compare",
         description = "Compare two eval runs: what newly fails, and what changed. It fails if a case newly fails.")
 final class CompareCommand implements Callable<Integer> {
+    private static final int RUNS_SEARCHED = 100;
 
     @Parameters(
             arity = "0..2",
@@ -39,7 +40,13 @@ final class CompareCommand implements Callable<Integer> {
         List<String> pair = ids.size() == 2 ? ids : newestPair();
         Comparison comparison = store.compare(pair.get(0), pair.get(1)).await().indefinitely();
         System.out.print(json ? Json.write(comparison) + "\n" : ResultsMarkdown.of(comparison));
-        return comparison.newlyFailing().isEmpty() ? 0 : 1;
+        EvalSummary head = comparison.head();
+        boolean cutShort = head.done() < head.total();
+        if (cutShort) {
+            System.err.println(
+                    "Only " + head.done() + " of " + head.total() + " cases ran in " + head.evalRunId() + ".");
+        }
+        return comparison.newlyFailing().isEmpty() && !cutShort ? 0 : 1;
     }
 
     private List<String> newestPair() {
@@ -49,12 +56,20 @@ final class CompareCommand implements Callable<Integer> {
                         .orElseThrow(() -> Rejected.notFound("eval run"))
                         .suite()
                 : store.get(ids.get(0)).await().indefinitely().summary().suite();
-        List<String> newest = store.list(suite, 2).await().indefinitely().stream()
-                .map(EvalSummary::evalRunId)
-                .toList();
-        if (newest.size() < 2) {
-            throw Rejected.notFound("second eval run of " + suite);
+        List<EvalSummary> newest = store.list(suite, RUNS_SEARCHED).await().indefinitely();
+        // Against a run that was cut short, a case that newly fails would count as added.
+        String base = ids.isEmpty()
+                ? newest.stream()
+                        .skip(1)
+                        .filter(run -> run.status() == EvalSummary.Status.FINISHED)
+                        .findFirst()
+                        .orElseThrow(() -> Rejected.notFound("earlier finished eval run of " + suite))
+                        .evalRunId()
+                : ids.get(0);
+        String head = newest.get(0).evalRunId();
+        if (head.equals(base)) {
+            throw Rejected.notFound("eval run of " + suite + " after " + base);
         }
-        return List.of(ids.isEmpty() ? newest.get(1) : ids.get(0), newest.get(0));
+        return List.of(base, head);
     }
 }

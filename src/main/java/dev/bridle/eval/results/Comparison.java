@@ -59,7 +59,10 @@ public record Comparison(
                 newlyPassing.add(pair);
             }
         }
+        // A run that was cut short lacks cases that are still in its suite.
+        boolean headIsWhole = head.summary().done() == head.summary().total();
         List<Pair> removed = unmatched.values().stream()
+                .filter(before -> headIsWhole)
                 .map(before -> new Pair(before.caseId(), before, null, List.of()))
                 .toList();
         return new Comparison(

@@ -52,7 +52,7 @@ function compared(comparison) {
         <div class="card rows">${comparison[group].map((pair) => pairRow(pair, group === "newlyFailing"))}</div>
       </section>`,
     )}
-    ${groups.length ? nothing : html`<div class="callout good">${icon("check")}<p>Every case passes in both runs.</p></div>`}`;
+    ${groups.length ? nothing : html`<div class="callout good">${icon("check")}<p>Every case that was compared passes in both runs.</p></div>`}`;
 }
 
 /** @param {string} side @param {Summary} run */

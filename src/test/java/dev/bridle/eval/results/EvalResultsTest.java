@@ -101,6 +101,15 @@ class EvalResultsTest {
     }
 
     @Test
+    void aCaseThatARunDidNotReachIsNotRemoved() {
+        CaseResult first = result("a", "v1", "ok");
+
+        assertThat(Comparison.of(run(first, result("b", "v1", "ok")), run(2, first))
+                        .removed())
+                .isEmpty();
+    }
+
+    @Test
     void aFlakyCasePassesOnlyAtItsRate() {
         List<Attempt> attempts = Stream.of("ok", "no", "ok", "ok")
                 .map(answer -> result("a", "v1", answer).telling())
@@ -138,19 +147,22 @@ class EvalResultsTest {
     }
 
     private static EvalRun run(CaseResult... results) {
-        int count = results.length;
+        return run(results.length, results);
+    }
+
+    private static EvalRun run(int total, CaseResult... results) {
         return new EvalRun(
                 new EvalSummary(
                         "eval_1",
                         "s",
-                        Status.FINISHED,
+                        total == results.length ? Status.FINISHED : Status.CANCELLED,
                         Instant.EPOCH,
                         null,
                         null,
                         null,
                         1,
-                        count,
-                        count,
+                        total,
+                        results.length,
                         0,
                         0,
                         0,
