@@ -25,6 +25,7 @@ class InspectPageIT {
                     "bridle.evals.dir",
                     server.write("../evals/smoke/cases.yaml", """
                     - {id: greets, input: Hello, expected: {mustContain: [Hello]}}
+                    - {id: flaky, input: Hi, repeat: 2, script: [Hi], expected: {mustContain: [Hi]}}
                     """).getParent().getParent()));
 
     @Test
@@ -62,6 +63,10 @@ class InspectPageIT {
                 .contains("It is Sydney.");
 
         tab.button("Save as eval case").click();
+        tab.page.getByLabel("Tools that must not be called").fill("bash");
+        tab.page.getByLabel("Use the recorded replies").check();
+        tab.sees("blockedToolCalls");
+        tab.page.getByLabel("Use the recorded replies").uncheck();
         tab.page.getByLabel("Case id").fill("capital");
         tab.page.getByLabel("The answer must contain").fill("Canberra");
         tab.sees("This case catches the run.");
@@ -105,6 +110,7 @@ class InspectPageIT {
         tab.page.keyboard().press("Escape");
 
         runSuite(tab, "smoke", "Hello").sees("all passed");
+        tab.sees("2 attempts");
         runSuite(tab, "smoke", "Goodbye").sees("1 failed");
         tab.isAccessible();
         tab.button("Compare").click();

@@ -53,7 +53,7 @@ class EvalsView extends View {
       </label>
       <label class="field">Model<select name="model">${choices(this.info.models)}</select></label>
       <label class="field">Agent<select name="agent">${choices(this.info.agents)}</select></label>
-      <label class="field">Repeats<input name="repeat" type="number" min="1" value="1" required /></label>
+      <label class="field">Repeats<input name="repeat" type="number" min="1" max="100" placeholder="auto" /></label>
       <button class="button primary">${icon("play")}Run the suite</button>
     </form>`;
     const hint = configured
@@ -72,7 +72,7 @@ class EvalsView extends View {
 
   #start = submitted(({ suite, model, agent, repeat }) =>
     attempt(async () => {
-      const body = { suite, model: model || undefined, agent: agent || undefined, repeat: Number(repeat) };
+      const body = { suite, model: model || undefined, agent: agent || undefined, repeat: Number(repeat) || undefined };
       location.hash = `#/evals/${(await json("/v1/evals", { body })).evalRunId}`;
     }),
   );

@@ -51,7 +51,9 @@ function requestOf(draft, fields) {
       .map((line) => line.trim())
       .filter(Boolean);
   const lists = Object.fromEntries(Object.keys(LISTS).map((name) => [name, lines(name)]));
-  const expected = { ...draft.expected, ...lists };
+  // Recorded replies ask for a call whatever is fixed, so all that can be held is that it does not start.
+  const scripted = fields.keepReplies ? { forbiddenToolCalls: [], blockedToolCalls: lists.forbiddenToolCalls } : {};
+  const expected = { ...draft.expected, ...lists, ...scripted };
   return { id: fields.id, category: fields.category, expected, keepReplies: Boolean(fields.keepReplies) };
 }
 
@@ -79,7 +81,7 @@ class CaseFields extends View {
         </label>
         ${Object.entries(LISTS).map(
           ([name, label]) => html`<label class="field">${label}
-            <textarea name=${name} rows="2" placeholder="One a line" .value=${expected?.[name]?.join("\n") ?? ""}></textarea>
+            <textarea name=${name} rows="2" placeholder="One per line" .value=${expected?.[name]?.join("\n") ?? ""}></textarea>
           </label>`,
         )}
         <label class="check"><input type="checkbox" name="keepReplies" />Use the recorded replies, so that the case needs no model</label>
