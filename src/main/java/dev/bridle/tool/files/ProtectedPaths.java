@@ -23,8 +23,11 @@ public final class ProtectedPaths {
             "quarkus.config.locations",
             "quarkus.http.ssl.certificate.key-files",
             "quarkus.http.ssl.certificate.key-store-file");
+
+    /** Any separator and case, since the environment's PEM_0_KEY is not listed as pem.0.key. */
     private static final Pattern TLS_KEY_SETTINGS =
-            Pattern.compile("quarkus\\.tls\\.(.+\\.)?key.store\\.(pem\\..+\\.key|(p12|jks)\\.path)");
+            Pattern.compile("(?i)quarkus.tls.*key.store.(pem.+key|(p12|jks).path)");
+
     private static final List<String> TRUSTED_FOLDER_SETTINGS = List.of("bridle.evals.dir", "bridle.runbooks.dir");
     private static final Pattern TRUSTED_FILE_SETTINGS =
             Pattern.compile("bridle\\.(agents\\..+\\.(prompt|candidate).file|providers\\..+\\.script)");

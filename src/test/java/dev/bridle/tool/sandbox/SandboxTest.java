@@ -139,7 +139,7 @@ class SandboxTest {
         TestTools tools = sandboxed(Map.of(
                 "quarkus.tls.key-store.pem.0.key", root + "/key.pem",
                 "quarkus.tls.key-store.pem.0.cert", root + "/cert.pem",
-                "quarkus.tls.web.key-store.p12.path", root + "/store.p12"));
+                "QUARKUS_TLS_WEB_KEY_STORE_P12_PATH", root + "/store.p12"));
         assertThat(bash(tools, "cat *")).contains("certificate").doesNotContain("private");
         assertThat(tools.run("read_file", "path", "key.pem").content()).contains("is protected");
     }
