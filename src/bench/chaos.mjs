@@ -16,6 +16,7 @@ const USERS = 16;
 const CALLS_A_RUN = 3;
 /** Longer than a lease, so that some paused nodes wake up to find their runs taken. */
 const LONGEST_PAUSE_MILLIS = 13_000;
+const TAKEOVER_SECONDS = 15;
 const PATIENCE_MILLIS = 90_000;
 
 const { values } = parseArgs({
@@ -103,7 +104,10 @@ const sessions = await Promise.all(
 );
 const events = sessions.flatMap(({ stored }) => stored);
 const effects = fs.readFileSync(path.join(workspace, "effects.txt"), "utf8").trim().split("\n");
-const broken = violations(sessions, effects);
+const broken = {
+  ...violations(sessions, effects),
+  [`Takeovers slower than ${TAKEOVER_SECONDS} s`]: takeovers.filter((seconds) => seconds > TAKEOVER_SECONDS).length,
+};
 const failures = events.filter((event) => event.type === "run_end" && event.error).map((event) => event.error.code);
 const figures = {
   "Kills, pauses, database restarts": `${takeovers.length}, ${faults - takeovers.length}, 1`,
@@ -111,7 +115,7 @@ const figures = {
   "Runs that ended with an error": `${failures.length} ${[...new Set(failures)].join(", ")}`,
   "Stored events": events.length,
   "Tool calls that ran": effects.length,
-  "Tool calls reported as interrupted": events.filter((event) => event.type === "tool_result" && event.isError).length,
+  "Tool calls reported as interrupted": events.filter((event) => event.type === "tool_result" && event.content.includes("effect is unknown")).length,
   "From a kill until every session has a new reply, median s": median(takeovers),
   "The same, longest s": Math.max(...takeovers),
   ...broken,

@@ -39,6 +39,9 @@ export function violations(sessions, effects) {
     "Gaps or repeats in seq": sessions.flatMap(({ seen, stored }) => [...misplaced(seen), ...misplaced(stored)]).length,
     "Tools run twice": effects.length - new Set(effects).size,
     "Tools run with no stored start": effects.filter((id) => !started.has(id)).length,
+    "Successful calls with no effect": all.filter(
+      (event) => event.type === "tool_result" && !event.isError && !effects.includes(event.callId),
+    ).length,
     "Calls without exactly one result": calls.filter(
       (block) => block.type === "tool_call" && results.filter((id) => id === block.id).length !== 1,
     ).length,

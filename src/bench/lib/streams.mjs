@@ -12,13 +12,16 @@ const STARTS_WITHIN_MILLIS = 1000;
  * prompt was sent and since the provider wrote it.
  * @param {import("./provider.mjs").Provider} provider
  * @param {import("./client.mjs").Client[]} clients
+ * @param {() => unknown} [beforeEnd] holds each reply open until it is done
  */
-export function streamToAll(provider, clients) {
+export function streamToAll(provider, clients, beforeEnd = () => {}) {
   /** @type {Map<string, number>} */
   const writtenAt = new Map();
   provider.answer = async (call) => {
     writtenAt.set(call.read().prompt, performance.now());
-    if (await call.sayPaced(PIECES, GAP_MILLIS)) call.finish();
+    await call.sayPaced(PIECES, GAP_MILLIS);
+    await beforeEnd();
+    call.finish();
   };
   return Promise.all(
     clients.map(async (client, index) => {

@@ -1,4 +1,5 @@
 // 10,000 idle connected sessions and 1,000 streams at once, in a 512 MB heap.
+import { EventEmitter, once } from "node:events";
 import { openMany } from "../lib/client.mjs";
 import { printTable } from "../lib/figures.mjs";
 import { bridle } from "../lib/server.mjs";
@@ -20,29 +21,17 @@ export default async function measure(provider) {
 
   const clients = await openMany(server.url, STREAMS);
   for (let round = 1; round < ROUNDS; round++) await streamToAll(provider, clients);
-  const streaming = streamToAll(provider, clients);
-  // The sample stops this process, the provider included, so every stream stays open meanwhile.
-  await allAsked(provider, STREAMS);
-  rows.push(sample(`And ${STREAMS} streams open`));
-  await streaming;
+  const gate = new EventEmitter().setMaxListeners(STREAMS);
+  await streamToAll(provider, clients, () => {
+    const sampled = once(gate, "sampled");
+    if (gate.listenerCount("sampled") === STREAMS) {
+      rows.push(sample(`And ${STREAMS} streams open`));
+      gate.emit("sampled");
+    }
+    return sampled;
+  });
 
   const lost = idle.filter((client) => client.socket.readyState !== client.socket.OPEN).length;
   await server.kill();
   printTable(`Every stream's text arrived whole; ${lost} idle connections were lost`, rows);
-}
-
-/**
- * @param {import("../lib/provider.mjs").Provider} provider
- * @param {number} count
- * @returns {Promise<void>}
- */
-function allAsked(provider, count) {
-  const answer = provider.answer;
-  let asked = 0;
-  return new Promise((resolve) => {
-    provider.answer = (call) => {
-      answer(call);
-      if (++asked === count) resolve();
-    };
-  });
 }

@@ -18,7 +18,7 @@ import java.nio.charset.StandardCharsets;
 
 /** Has the routes read and write through {@link Json}, so that a bad body is explained as a bad file is. */
 @Provider
-@Consumes(MediaType.APPLICATION_JSON)
+@Consumes({MediaType.APPLICATION_JSON, MediaType.APPLICATION_OCTET_STREAM})
 public final class JsonBodies implements MessageBodyReader<Object> {
 
     @Produces
@@ -32,7 +32,7 @@ public final class JsonBodies implements MessageBodyReader<Object> {
         return JsonNode.class.isAssignableFrom(type) || type.getName().startsWith("dev.bridle.");
     }
 
-    /** An empty body is an empty object. */
+    /** An empty body, which comes with no type and so counts as an octet stream, is an empty object. */
     @Override
     public Object readFrom(
             Class<Object> type,

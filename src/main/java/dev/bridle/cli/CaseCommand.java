@@ -1,11 +1,11 @@
 package dev.bridle.cli;
 
-import dev.bridle.eval.cases.StrictYaml;
 import dev.bridle.eval.draft.CaseDraft;
 import dev.bridle.eval.draft.CaseRequest;
 import dev.bridle.eval.replay.Recording;
 import dev.bridle.eval.replay.Recordings;
 import dev.bridle.eval.report.Excerpt;
+import dev.bridle.schema.StrictYaml;
 import dev.bridle.session.Caller;
 import jakarta.inject.Provider;
 import java.util.concurrent.Callable;

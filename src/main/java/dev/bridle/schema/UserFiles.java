@@ -52,7 +52,7 @@ public final class UserFiles {
     public static JsonNode tree(Path file) {
         String text = text(file);
         boolean isJson = file.toString().toLowerCase(Locale.ROOT).endsWith(".json");
-        return naming(file, () -> isJson ? json(text) : yaml(text));
+        return naming(file, () -> isJson ? json(text) : StrictYaml.read(text));
     }
 
     /** A key given twice is refused, since either reading could be the wrong one. Empty text is a missing node. */

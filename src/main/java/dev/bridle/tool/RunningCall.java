@@ -31,12 +31,12 @@ final class RunningCall {
     }
 
     /**
-     * Completes on a worker. The bulkhead starts the next call from the completion of the last, so a queue of stopped
+     * A call that was stopped while it waited completes on a worker. The bulkhead starts the next call from the completion of the last, so a queue of stopped
      * calls would otherwise overflow the stack and lose its place.
      */
     CompletionStage<ToolResult> start() {
         workers.execute(task);
-        return result.whenCompleteAsync((done, failure) -> {}, workers);
+        return result.isDone() ? result.whenCompleteAsync((done, failure) -> {}, workers) : result;
     }
 
     /** Completing the result gives the call's place in the bulkhead back. */

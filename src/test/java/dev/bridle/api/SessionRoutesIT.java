@@ -147,6 +147,17 @@ class SessionRoutesIT {
     }
 
     @Test
+    void aPostWithNoBodyTakesTheDefaults() {
+        String id = api.post("/v1/sessions", null).expect(201).path("id").asText();
+
+        assertThat(api.post("/v1/sessions/" + id + "/fork", null)
+                        .expect(201)
+                        .path("agent")
+                        .asText())
+                .isEqualTo("default");
+    }
+
+    @Test
     void theOpenApiDocumentListsTheRoutes() {
         assertThat(api.get("/q/openapi").text()).contains("/v1/sessions/{id}/commands", "/v1/complete");
     }

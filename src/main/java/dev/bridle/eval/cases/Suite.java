@@ -2,6 +2,7 @@ package dev.bridle.eval.cases;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.bridle.schema.Rejected;
+import dev.bridle.schema.StrictYaml;
 import dev.bridle.schema.UserFiles;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -7,7 +7,6 @@ import dev.bridle.config.UserPaths;
 import dev.bridle.context.AgentProfile;
 import dev.bridle.context.Agents;
 import dev.bridle.eval.cases.EvalCase;
-import dev.bridle.eval.cases.StrictYaml;
 import dev.bridle.eval.cases.Suite;
 import dev.bridle.eval.results.EvalOptions;
 import dev.bridle.model.ModelAdapter;
@@ -130,8 +129,7 @@ final class Trials {
         return new Fixture(
                 list(workspace),
                 Files.isDirectory(notes) ? notes : null,
-                script.map(file -> file.endsWith("script.json") ? UserFiles.tree(file) : StrictYaml.read(file))
-                        .orElse(null),
+                script.map(UserFiles::tree).orElse(null),
                 list(folder).hash());
     }
 

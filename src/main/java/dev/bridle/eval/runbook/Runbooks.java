@@ -2,7 +2,6 @@ package dev.bridle.eval.runbook;
 
 import dev.bridle.config.RunbookSettings;
 import dev.bridle.config.UserPaths;
-import dev.bridle.eval.cases.StrictYaml;
 import dev.bridle.schema.Rejected;
 import dev.bridle.schema.UserFiles;
 import jakarta.inject.Singleton;
@@ -54,7 +53,7 @@ public final class Runbooks {
         Map<String, Path> sources = new HashMap<>();
         try (Stream<Path> files = Files.list(folder)) {
             for (Path file : files.filter(Runbooks::isYaml).sorted().toList()) {
-                var tree = StrictYaml.read(file);
+                var tree = UserFiles.tree(file);
                 Runbook runbook = UserFiles.naming(file, () -> Runbook.from(tree));
                 Path other = sources.put(runbook.id(), file);
                 if (other != null) {

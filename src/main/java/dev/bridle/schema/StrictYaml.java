@@ -1,16 +1,12 @@
-package dev.bridle.eval.cases;
+package dev.bridle.schema;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.bridle.schema.Rejected;
-import dev.bridle.schema.UserFiles;
 import java.io.StringReader;
-import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import org.yaml.snakeyaml.Yaml;
 import org.yaml.snakeyaml.error.Mark;
-import org.yaml.snakeyaml.events.AliasEvent;
 import org.yaml.snakeyaml.events.CollectionEndEvent;
 import org.yaml.snakeyaml.events.CollectionStartEvent;
 import org.yaml.snakeyaml.events.Event;
@@ -23,14 +19,11 @@ public final class StrictYaml {
     private StrictYaml() {}
 
     public static JsonNode read(String yaml) {
-        JsonNode tree = parse(yaml);
+        JsonNode tree = UserFiles.yaml(yaml);
         List<String> lines = List.of(yaml.split("[\\n\\u0085\\u2028\\u2029]", -1));
         Deque<Boolean> inBrackets = new ArrayDeque<>(List.of(false));
         String previous = "";
         for (Event event : new Yaml().parse(new StringReader(yaml))) {
-            if (event instanceof AliasEvent alias) {
-                throw trap(event, "*" + alias.getAnchor() + " is a YAML alias; write the value out, or quote the text");
-            }
             if (event instanceof CollectionStartEvent start) {
                 inBrackets.push(start instanceof SequenceStartEvent && start.isFlow());
             } else if (event instanceof CollectionEndEvent) {
@@ -44,23 +37,6 @@ public final class StrictYaml {
             }
         }
         return tree;
-    }
-
-    public static JsonNode read(Path file) {
-        String text = UserFiles.text(file);
-        return UserFiles.naming(file, () -> read(text));
-    }
-
-    /** Tasks are often questions, and the parser's own words for this slip do not say what to do. */
-    private static JsonNode parse(String yaml) {
-        try {
-            return UserFiles.yaml(yaml);
-        } catch (Rejected e) {
-            String message = e.failure().message();
-            throw message.contains("but got ?")
-                    ? Rejected.badInput(message.split(":", 2)[0] + ": inside {…} or […], put text with a ? in quotes")
-                    : e;
-        }
     }
 
     private static void check(ScalarEvent scalar, String following) {
