@@ -115,7 +115,9 @@ const figures = {
   "Runs that ended with an error": `${failures.length} ${[...new Set(failures)].join(", ")}`,
   "Stored events": events.length,
   "Tool calls that ran": effects.length,
-  "Tool calls reported as interrupted": events.filter((event) => event.type === "tool_result" && event.content.includes("effect is unknown")).length,
+  "Tool calls reported as interrupted": events.filter(
+    (event) => event.type === "tool_result" && event.content.includes("effect is unknown"),
+  ).length,
   "From a kill until every session has a new reply, median s": median(takeovers),
   "The same, longest s": Math.max(...takeovers),
   ...broken,

@@ -14,7 +14,10 @@ export default async function measure(provider, { peers }) {
   for (const server of [bridle(provider.url), ...peers.map((name) => peer(name, provider.url))]) {
     await server.start();
     const rounds = [];
-    for (let round = 0; round < WARM_UP_ROUNDS + ROUNDS; round++) rounds.push(await oneRound(provider, server));
+    for (let round = 0; round < WARM_UP_ROUNDS + ROUNDS; round++) {
+      rounds.push(await oneRound(provider, server));
+      console.error(`${server.name}, round ${round + 1}: ${rounds[round].micros.toFixed(0)} µs a chunk`);
+    }
     await server.kill();
     const warm = rounds.slice(WARM_UP_ROUNDS);
     const delays = warm.flatMap((round) => round.delays);

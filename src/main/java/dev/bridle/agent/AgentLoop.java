@@ -24,7 +24,6 @@ public final class AgentLoop {
     private final Loops shared;
     private final Interrupter interrupter = new Interrupter();
     private @Nullable ActiveRun active;
-    private boolean draining;
 
     public AgentLoop(EventLog log, String agent, Supplier<Uni<RunKit>> kits, Loops shared) {
         this.log = log;
@@ -71,13 +70,13 @@ public final class AgentLoop {
 
     /** Lets the step in progress finish, and starts no further model call or tool. */
     public void drain() {
-        draining = true;
+        interrupter.drain();
     }
 
     private Uni<Boolean> step() {
         Step step = log.state().next();
         boolean ends = step == Step.END || step == Step.CANCEL;
-        if (step == Step.IDLE || step == Step.WAIT || (draining && !ends)) {
+        if (step == Step.IDLE || step == Step.WAIT || (interrupter.isDraining() && !ends)) {
             return Uni.createFrom().item(false);
         }
         return Uni.createFrom()

@@ -1,18 +1,35 @@
 package dev.bridle.agent;
 
 import io.smallrye.mutiny.Uni;
+import io.smallrye.mutiny.subscription.Cancellable;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Lets a cancel cut short the one slow thing that a loop is waiting for. It lives on the log's executor. */
+/**
+ * How a loop is stopped from outside: a cancel cuts short the one slow thing that it is waiting for, and a drain lets
+ * that finish. It lives on the log's executor.
+ */
 final class Interrupter {
     private @Nullable Runnable current;
+    private boolean draining;
 
     /** The work's result, or nothing if it was interrupted, in which case it has been cancelled. */
     <T> Uni<Optional<T>> guard(Uni<T> work) {
-        Uni<Optional<T>> interruption =
-                Uni.createFrom().emitter(signal -> current = () -> signal.complete(Optional.empty()));
-        return Uni.combine().any().of(interruption, work.map(Optional::ofNullable));
+        // Not Uni.combine().any(), which builds an exception, stack trace and all, for the loser of every race.
+        return Uni.createFrom().emitter(outcome -> {
+            current = () -> outcome.complete(Optional.empty());
+            Cancellable running =
+                    work.subscribe().with(item -> outcome.complete(Optional.ofNullable(item)), outcome::fail);
+            outcome.onTermination(running::cancel);
+        });
+    }
+
+    void drain() {
+        draining = true;
+    }
+
+    boolean isDraining() {
+        return draining;
     }
 
     void interrupt() {

@@ -102,6 +102,6 @@ final class ModelTurns {
         if (ModelErrorCode.MODEL_CONTEXT_OVERFLOW.matches(error) && !run.state().overflowed) {
             return run.log.append(relay.retry(new ModelEvent.Retry(reply.model(), Objects.requireNonNull(error))));
         }
-        return run.log.append(relay.finish(reply));
+        return run.calls().record(relay.finish(reply));
     }
 }

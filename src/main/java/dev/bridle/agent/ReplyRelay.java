@@ -86,7 +86,7 @@ final class ReplyRelay {
         return new Reply(content, StopReason.CANCELLED, model, usage, null, null);
     }
 
-    Event finish(Reply reply) {
+    Event.AssistantMessage finish(Reply reply) {
         reasoning.finish();
         text.finish();
         boolean broken = reply.stopReason() == StopReason.ERROR || reply.stopReason() == StopReason.CANCELLED;

@@ -1,6 +1,7 @@
 package dev.bridle.agent;
 
 import dev.bridle.schema.Block;
+import dev.bridle.schema.StopReason;
 import dev.bridle.tool.Decision;
 import dev.bridle.tool.Ruling;
 import dev.bridle.tool.ToolContext;
@@ -26,6 +27,30 @@ final class ToolCalls {
         this.run = run;
     }
 
+    /**
+     * Stores a reply. Where all its calls are valid, their decisions and the first start go with it: one commit in place of
+     * three. {@link #next} takes whatever steps are left, one by one.
+     */
+    Uni<Void> record(Event.AssistantMessage reply) {
+        List<CallState> calls = Block.only(Block.ToolCall.class, reply.content()).stream()
+                .map(CallState::new)
+                .toList();
+        return decide(reply.stopReason() == StopReason.REFUSAL ? List.of() : calls)
+                .chain(decisions -> {
+                    if (decisions.size() < calls.size() || calls.isEmpty() || run.state().cancelRequested) {
+                        return run.log.append(reply);
+                    }
+                    List<Event> events = new ArrayList<>(List.of(reply));
+                    for (int i = 0; i < calls.size(); i++) {
+                        calls.get(i).decision = decisions.get(i);
+                        events.add(decisions.get(i));
+                    }
+                    return calls.get(0).is(Decision.ALLOW) && !run.interrupter.isDraining()
+                            ? start(events, batchOf(calls))
+                            : run.log.append(state -> events);
+                });
+    }
+
     Uni<Void> next() {
         List<CallState> open = run.state().openCalls();
         CallState first = open.get(0);
@@ -37,10 +62,10 @@ final class ToolCalls {
             Optional<String> fault = toolbox().fault(first.call);
             return fault.isPresent()
                     ? run.log.append(first.failure(run.shared.secrets().mask(fault.get())))
-                    : decide(open);
+                    : decide(open).chain(decisions -> run.log.append(state -> List.copyOf(decisions)));
         }
         return switch (first.decision.decision()) {
-            case ALLOW -> start(batchOf(open));
+            case ALLOW -> start(List.of(), batchOf(open));
             case DENY -> run.log.append(first.failure("Permission denied: " + first.decision.reason()));
             case ASK ->
                 run.log.append(state -> first.hasExpired(Instant.now())
@@ -53,21 +78,20 @@ final class ToolCalls {
         return run.kit().toolbox();
     }
 
-    private Uni<Void> decide(List<CallState> open) {
+    /** Gives the decisions that the calls lack. */
+    private Uni<List<Event.PermissionDecision>> decide(List<CallState> open) {
         List<String> grants = List.copyOf(run.log.state().grants);
-        List<Uni<Event>> decisions = open.stream()
+        List<Uni<Event.PermissionDecision>> decisions = open.stream()
                 .filter(state ->
                         state.decision == null && toolbox().fault(state.call).isEmpty())
                 .map(state -> toolbox().decide(state.call, grants).map(ruling -> decisionOf(state.call, ruling)))
                 .toList();
-        return Uni.join()
-                .all(decisions)
-                .andFailFast()
-                .emitOn(run.log.executor())
-                .chain(events -> run.log.append(state -> events));
+        return decisions.isEmpty()
+                ? Uni.createFrom().item(List.of())
+                : Uni.join().all(decisions).andFailFast().emitOn(run.log.executor());
     }
 
-    private Event decisionOf(Block.ToolCall call, Ruling ruling) {
+    private Event.PermissionDecision decisionOf(Block.ToolCall call, Ruling ruling) {
         boolean asks = ruling.decision() == Decision.ASK;
         Duration patience = run.kit().limits().approvalTimeout();
         return new Event.PermissionDecision(
@@ -90,15 +114,17 @@ final class ToolCalls {
         return readers.isEmpty() ? open.subList(0, 1) : readers;
     }
 
-    /** The intent is committed before the effect. */
-    private Uni<Void> start(List<CallState> batch) {
-        List<Event> intents = batch.stream()
-                .<Event>map(state -> new Event.ToolStart(state.call.id(), state.call.name(), state.call.inputOrEmpty()))
-                .toList();
+    /** The intent is committed before the effect. {@code earlier} events are stored with it, even after a cancel. */
+    private Uni<Void> start(List<Event> earlier, List<CallState> batch) {
+        List<Event> all = new ArrayList<>(earlier);
+        batch.forEach(
+                state -> all.add(new Event.ToolStart(state.call.id(), state.call.name(), state.call.inputOrEmpty())));
         return run.log
-                .append(state -> run.state().cancelRequested ? List.of() : intents)
+                .append(state -> run.state().cancelRequested ? earlier : all)
                 .chain(run.log::confirmOwnership)
-                .chain(() -> run.state().cancelRequested ? Uni.createFrom().voidItem() : execute(batch));
+                .chain(() -> run.state().cancelRequested
+                        ? Uni.createFrom().voidItem()
+                        : execute(run.state().openCalls().subList(0, batch.size())));
     }
 
     /** Results are stored in the order of the calls, each as soon as those before it are. */

@@ -2,6 +2,7 @@ package dev.bridle.session;
 
 import io.vertx.core.Context;
 import io.vertx.core.Vertx;
+import io.vertx.core.impl.ContextInternal;
 import io.vertx.core.impl.VertxInternal;
 import java.time.Duration;
 import java.util.concurrent.Executor;
@@ -10,9 +11,15 @@ import java.util.concurrent.Executor;
 final class Lane implements Executor {
     private final Context context;
 
-    /** The public API gives the caller's own event loop, which would put all recovered sessions on one. */
+    /**
+     * On the caller's event loop, which is usually that of the watcher's socket, or else on the next one in turn. The
+     * public API would share the caller's context, with its request's state, and put all recovered sessions on one loop.
+     */
     Lane(Vertx vertx) {
-        context = ((VertxInternal) vertx).createEventLoopContext();
+        VertxInternal loops = (VertxInternal) vertx;
+        context = Context.isOnEventLoopThread() && Vertx.currentContext() instanceof ContextInternal caller
+                ? loops.createEventLoopContext(caller.nettyEventLoop(), null, caller.classLoader())
+                : loops.createEventLoopContext();
     }
 
     @Override

@@ -10,6 +10,7 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * SQLite or PostgreSQL behind two methods. Statements are written in the SQL that both accept. Results arrive on the
@@ -24,6 +25,7 @@ public final class Database implements AutoCloseable {
     private final boolean postgres;
     private final Path dataDir;
     private final Writer writer;
+    private final ThreadLocal<@Nullable Sql> keptByReader = new ThreadLocal<>();
     private final ExecutorService readers =
             Executors.newFixedThreadPool(READERS, task -> daemon(task, "bridle-reader"));
 
@@ -59,8 +61,8 @@ public final class Database implements AutoCloseable {
         return Uni.createFrom()
                 .emitter(result -> readers.execute(() -> {
                     T value;
-                    try (Sql sql = new Sql(source.getConnection())) {
-                        value = work.run(sql);
+                    try {
+                        value = onReader(work);
                     } catch (SQLException e) {
                         result.fail(unavailable(e));
                         return;
@@ -97,6 +99,22 @@ public final class Database implements AutoCloseable {
         writer.close();
         readers.shutdown();
         source.close();
+    }
+
+    /** A connection to SQLite cannot go stale, so a reader keeps its own, with the statements that it has prepared. */
+    private <T> T onReader(Sql.Work<T> work) throws SQLException {
+        Sql sql = keptByReader.get() == null ? new Sql(source.getConnection()) : keptByReader.get();
+        boolean keeps = false;
+        try {
+            T value = work.run(sql);
+            keeps = !postgres;
+            return value;
+        } finally {
+            keptByReader.set(keeps ? sql : null);
+            if (!keeps) {
+                sql.close();
+            }
+        }
     }
 
     static Rejected unavailable(SQLException cause) {

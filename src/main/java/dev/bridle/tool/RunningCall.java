@@ -41,7 +41,7 @@ final class RunningCall {
 
     /** Completing the result gives the call's place in the bulkhead back. */
     void stop() {
-        if (result.completeExceptionally(new CancellationException())) {
+        if (!result.isDone() && result.completeExceptionally(new CancellationException())) {
             task.cancel(true);
             var unused = subscription.thenAcceptAsync(Cancellable::cancel, workers);
         }

@@ -7,9 +7,12 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /** Maps tool names to what every vendor accepts, {@code [A-Za-z_][A-Za-z0-9_-]{0,63}}, and back. */
 public final class ToolNames {
+    private static final Pattern UNFIT = Pattern.compile("[^A-Za-z0-9_-]");
+    private static final Pattern FIT_START = Pattern.compile("[A-Za-z_]");
     private static final int MAX_LENGTH = 64;
     private static final int HASH_LENGTH = 8;
 
@@ -40,7 +43,8 @@ public final class ToolNames {
     }
 
     private static String acceptable(String name) {
-        String plain = name.replaceAll("[^A-Za-z0-9_-]", "_").replaceFirst("^(?![A-Za-z_])", "_");
+        String plain = UNFIT.matcher(name).replaceAll("_");
+        plain = FIT_START.matcher(plain).lookingAt() ? plain : "_" + plain;
         return plain.length() > MAX_LENGTH ? hashed(plain, name) : plain;
     }
 

@@ -7,8 +7,11 @@ import io.vertx.core.http.PoolOptions;
 import io.vertx.core.tracing.TracingPolicy;
 import java.time.Duration;
 
-/** The one HTTP client that all providers share. */
-public record Transport(Vertx vertx, HttpClient client, Duration idleTimeout) {
+/**
+ * The HTTP clients that all providers share. Each event loop has its own, since a connection stays on the loop that
+ * opened it, and every chunk from another loop's would have to change threads.
+ */
+public record Transport(Vertx vertx, ThreadLocal<HttpClient> clients, Duration idleTimeout) {
 
     /** Each reply in progress holds a connection, and the default is five for a host. */
     private static final int CONNECTIONS_PER_HOST = 10_000;
@@ -25,6 +28,11 @@ public record Transport(Vertx vertx, HttpClient client, Duration idleTimeout) {
                 // The chat span is the client span.
                 .setTracingPolicy(TracingPolicy.IGNORE);
         PoolOptions pool = new PoolOptions().setHttp1MaxSize(CONNECTIONS_PER_HOST);
-        return new Transport(vertx, vertx.createHttpClient(options, pool), idleTimeout);
+        return new Transport(vertx, ThreadLocal.withInitial(() -> vertx.createHttpClient(options, pool)), idleTimeout);
+    }
+
+    /** To be called on an event loop. */
+    HttpClient client() {
+        return clients.get();
     }
 }
