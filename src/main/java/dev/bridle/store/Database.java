@@ -8,9 +8,10 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import org.jspecify.annotations.Nullable;
 
 /**
  * SQLite or PostgreSQL behind two methods. Statements are written in the SQL that both accept. Results arrive on the
@@ -25,7 +26,7 @@ public final class Database implements AutoCloseable {
     private final boolean postgres;
     private final Path dataDir;
     private final Writer writer;
-    private final ThreadLocal<@Nullable Sql> keptByReader = new ThreadLocal<>();
+    private final Queue<Sql> keptForReaders = new ConcurrentLinkedQueue<>();
     private final ExecutorService readers =
             Executors.newFixedThreadPool(READERS, task -> daemon(task, "bridle-reader"));
 
@@ -101,17 +102,19 @@ public final class Database implements AutoCloseable {
         source.close();
     }
 
-    /** A connection to SQLite cannot go stale, so a reader keeps its own, with the statements that it has prepared. */
+    /** A connection to SQLite cannot go stale, so readers keep theirs, with the statements that they prepared. */
     private <T> T onReader(Sql.Work<T> work) throws SQLException {
-        Sql sql = keptByReader.get() == null ? new Sql(source.getConnection()) : keptByReader.get();
+        Sql kept = keptForReaders.poll();
+        Sql sql = kept == null ? new Sql(source.getConnection()) : kept;
         boolean keeps = false;
         try {
             T value = work.run(sql);
             keeps = !postgres;
             return value;
         } finally {
-            keptByReader.set(keeps ? sql : null);
-            if (!keeps) {
+            if (keeps) {
+                keptForReaders.add(sql);
+            } else {
                 sql.close();
             }
         }

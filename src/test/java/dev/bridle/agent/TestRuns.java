@@ -55,7 +55,7 @@ public final class TestRuns {
     /** Calls given as {@code id:tool}. */
     public static Turn calls(String... calls) {
         return Turn.of(Arrays.stream(calls)
-                .map(call -> Block.toolCall(call.split(":")[0], call.split(":")[1], Json.object()))
+                .map(call -> Block.toolCall(call.split(":", 2)[0], call.split(":", 2)[1], Json.object()))
                 .toArray(Block[]::new));
     }
 
