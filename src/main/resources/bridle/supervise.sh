@@ -1,3 +1,4 @@
+# shellcheck shell=bash
 # Runs one command, and ends whatever it started when its shell exits or when Bridle closes this script's stdin.
 # The kernel closes that pipe if Bridle dies, so the same path serves a timeout, a cancel and kill -9.
 #
