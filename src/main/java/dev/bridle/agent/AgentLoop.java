@@ -16,6 +16,9 @@ import org.jspecify.annotations.Nullable;
  * dropping a loop and making another, here or in another process, changes nothing. It lives on the log's executor.
  */
 public final class AgentLoop {
+    public static final Failure INTERNAL =
+            new Failure("INTERNAL", "Bridle failed while running this; its log has the details.");
+
     private static final Logger LOG = Logger.getLogger(AgentLoop.class);
 
     private final EventLog log;
@@ -144,6 +147,6 @@ public final class AgentLoop {
             return rejected.failure();
         }
         LOG.errorf(problem, "A run of session %s failed", log.sessionId());
-        return new Failure("INTERNAL", "Bridle failed while running this; its log has the details.");
+        return INTERNAL;
     }
 }

@@ -197,17 +197,22 @@ final class Driver {
     private void failed(Throwable failure) {
         Throwable cause = failure instanceof LogFailure ? failure.getCause() : failure;
         if (cause instanceof Rejected rejected && rejected.kind() == Rejected.Kind.UNAVAILABLE) {
-            Step step = log.state().next();
-            if (doom == null && step != Step.IDLE && step != Step.WAIT) {
-                LOG.warnf("A run of session %s fails: %s", session.id(), rejected.getMessage());
-                doom = new Doom(log.state().runId(), rejected.failure());
-                log.emit(new AgentEvent.Problem(
-                        rejected.failure().code(), rejected.failure().message()));
-            }
+            condemn(rejected.failure());
         } else if (!(cause instanceof DatabaseLog.Fenced)) {
             LOG.errorf(cause, "Session %s stopped", session.id());
+            condemn(AgentLoop.INTERNAL);
         }
         stop();
+    }
+
+    /** Taken up again instead, the run could pay for the same model call without end. */
+    private void condemn(Failure cause) {
+        Step step = log.state().next();
+        if (doom == null && step != Step.IDLE && step != Step.WAIT) {
+            LOG.warnf("A run of session %s fails: %s", session.id(), cause.message());
+            doom = new Doom(log.state().runId(), cause);
+            log.emit(new AgentEvent.Problem(cause.code(), cause.message()));
+        }
     }
 
     private void stop() {

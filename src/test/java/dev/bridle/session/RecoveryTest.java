@@ -15,9 +15,11 @@ import dev.bridle.agent.Event;
 import dev.bridle.agent.Stored;
 import dev.bridle.model.ModelAdapter;
 import dev.bridle.model.scripted.Turn;
+import dev.bridle.schema.TokenUsage;
 import dev.bridle.store.Database;
 import dev.bridle.store.TestDatabases;
 import dev.bridle.tool.Decision;
+import io.smallrye.mutiny.Uni;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
@@ -102,6 +104,31 @@ class RecoveryTest extends Cluster {
         assertThat(endOf(events).error().code()).isEqualTo(Database.UNAVAILABLE);
         assertThat(tools.ran).containsExactly("a");
         until(server.node::isReady);
+    }
+
+    @Test
+    void anUnexpectedFaultWhileStoringEndsTheRun() {
+        TestNode server = server(TestDatabases.SQLITE, following(calls("a:write"), Turn.text("Done.")));
+        server.wiring.admissions.add(new Admission() {
+            @Override
+            public Uni<Void> admitPrompt(Caller caller, String sessionId) {
+                return Uni.createFrom().voidItem();
+            }
+
+            @Override
+            public void checkModel(Caller caller, String model) {}
+
+            @Override
+            public void charge(String user, TokenUsage usage, Double cost) {
+                throw new IllegalStateException("a bug");
+            }
+        });
+
+        List<Stored> events = server.awaitIdle(server.start("Go."));
+
+        assertSettled(events);
+        assertThat(endOf(events).error().code()).isEqualTo("INTERNAL");
+        assertThat(only(Event.AssistantMessage.class, events)).hasSize(1);
     }
 
     @ParameterizedTest

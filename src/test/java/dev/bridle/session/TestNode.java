@@ -51,7 +51,8 @@ final class TestNode implements AutoCloseable {
         database = Database.open(store);
         Heartbeat heartbeat = new Heartbeat(database);
         Peers peers = new Peers(database, heartbeat);
-        wiring = new Wiring(database, heartbeat, peers, TestRuns.loops(new Secrets()), limits, List.of());
+        wiring = new Wiring(
+                database, heartbeat, peers, TestRuns.loops(new Secrets()), limits, new CopyOnWriteArrayList<>());
         Channels channels = new Channels(VERTX, database, peers);
         Drivers drivers = new Drivers(wiring, channels, kits);
         node = new Node(wiring, drivers, new Sweep(wiring, drivers, channels), new Retention(store, wiring, drivers));
