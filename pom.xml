@@ -21,8 +21,8 @@
     <quarkus.version>3.33.2</quarkus.version>
     <mcp.version>2.2.0</mcp.version>
     <surefire.version>3.5.4</surefire.version>
-    <!-- Tests with these tags need a program that the build does not bring: see docs/development.md. -->
-    <excludedGroups>live-model,jaeger</excludedGroups>
+    <!-- Tests with this tag need a program that the build does not bring: see docs/development.md. -->
+    <excludedGroups>live-model</excludedGroups>
   </properties>
 
   <dependencyManagement>

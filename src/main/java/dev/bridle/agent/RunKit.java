@@ -14,13 +14,4 @@ public record RunKit(
         ModelAdapter model,
         Toolbox toolbox,
         String recoveryPolicyVersion,
-        RunLimits limits) {
-
-    public RunKit withModel(ModelAdapter other) {
-        return new RunKit(agent, briefing, workspace, other, toolbox, recoveryPolicyVersion, limits);
-    }
-
-    public RunKit withToolbox(Toolbox other) {
-        return new RunKit(agent, briefing, workspace, model, other, recoveryPolicyVersion, limits);
-    }
-}
+        RunLimits limits) {}

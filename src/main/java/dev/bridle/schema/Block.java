@@ -64,10 +64,6 @@ public sealed interface Block {
         public JsonNode inputOrEmpty() {
             return input == null ? Json.object() : input;
         }
-
-        public ToolCall withId(String newId) {
-            return new ToolCall(newId, name, input, rawInput, error, provider, opaque);
-        }
     }
 
     static Text text(String text) {

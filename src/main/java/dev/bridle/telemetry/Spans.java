@@ -31,7 +31,6 @@ public final class Spans {
     public static final AttributeKey<String> REQUEST_MODEL = stringKey("gen_ai.request.model");
     public static final AttributeKey<Double> TEMPERATURE = doubleKey("gen_ai.request.temperature");
     public static final AttributeKey<Long> MAX_TOKENS = longKey("gen_ai.request.max_tokens");
-    public static final AttributeKey<String> RESPONSE_MODEL = stringKey("gen_ai.response.model");
     public static final AttributeKey<List<String>> FINISH_REASONS = stringArrayKey("gen_ai.response.finish_reasons");
     public static final AttributeKey<Double> TIME_TO_FIRST_CHUNK = doubleKey("gen_ai.response.time_to_first_chunk");
     public static final AttributeKey<Long> INPUT_TOKENS = longKey("gen_ai.usage.input_tokens");

@@ -33,8 +33,8 @@ record Checkout(Path top, Path own, Path shared) {
     }
 
     /** Reads inside the repository's folder, and follows no link out of the checkout. */
-    WorkspaceFiles files() {
-        return new WorkspaceFiles(own.equals(shared) ? top : shared);
+    PromptFiles files() {
+        return new PromptFiles(own.equals(shared) ? top : shared);
     }
 
     private static Optional<Checkout> at(Path top, Path marker) throws IOException {
@@ -50,7 +50,7 @@ record Checkout(Path top, Path own, Path shared) {
 
     /** The agent can point a {@code .git} file anywhere, so the repository must name this worktree in return. */
     private static Optional<Checkout> linkedWorktree(Path top, Path marker) throws IOException {
-        String pointer = new WorkspaceFiles(top).text(marker).strip();
+        String pointer = new PromptFiles(top).text(marker).strip();
         if (!pointer.startsWith(POINTER)) {
             return Optional.empty();
         }
@@ -59,7 +59,7 @@ record Checkout(Path top, Path own, Path shared) {
         if (own.startsWith(top) || worktrees == null || !worktrees.endsWith("worktrees")) {
             return Optional.empty();
         }
-        String back = new WorkspaceFiles(own).text(own.resolve("gitdir")).strip();
+        String back = new PromptFiles(own).text(own.resolve("gitdir")).strip();
         // A reftable keeps a worktree's HEAD apart from the shared references, which one git folder cannot show.
         return own.resolve(back).toRealPath().equals(marker) && !Files.exists(own.resolve("reftable"))
                 ? Optional.of(new Checkout(top, own, Objects.requireNonNull(worktrees.getParent())))

@@ -16,7 +16,7 @@ public record Instructions(String text, List<String> problems) {
     private static final int MAX_CHARS = 40_000;
 
     public static Instructions of(Path workspace) {
-        WorkspaceFiles files = new WorkspaceFiles(workspace);
+        PromptFiles files = new PromptFiles(workspace);
         try {
             Optional<Path> file = files.find(workspace, FILE);
             String text = file.map(files::markdown).orElse("").strip();

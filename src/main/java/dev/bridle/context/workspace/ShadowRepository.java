@@ -22,7 +22,7 @@ record ShadowRepository(Path folder) implements AutoCloseable {
     private static final Pattern EXTENSIONS = settings("objectformat|refstorage");
 
     static ShadowRepository of(Checkout checkout, String head) throws IOException {
-        WorkspaceFiles files = checkout.files();
+        PromptFiles files = checkout.files();
         Path repository = checkout.shared();
         refuseBorrowedObjects(files.inside(repository.resolve("objects")));
         String config = files.text(repository.resolve("config"));
@@ -53,7 +53,7 @@ record ShadowRepository(Path folder) implements AutoCloseable {
         Files.delete(folder);
     }
 
-    private void link(WorkspaceFiles files, Path source, Pattern names) throws IOException {
+    private void link(PromptFiles files, Path source, Pattern names) throws IOException {
         for (Path entry : files.children(source)) {
             if (names.matcher(entry.getFileName().toString()).matches()) {
                 Files.createSymbolicLink(folder.resolve(entry.getFileName()), files.inside(entry));

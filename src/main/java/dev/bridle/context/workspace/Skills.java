@@ -22,7 +22,7 @@ public record Skills(List<Skill> all, List<String> problems) {
     private static final int MAX_SKILLS = 200;
 
     public static Skills of(Path workspace) {
-        WorkspaceFiles files = new WorkspaceFiles(workspace);
+        PromptFiles files = new PromptFiles(workspace);
         List<Path> folders;
         try {
             folders = files.children(workspace.resolve(FOLDER)).stream()
@@ -63,7 +63,7 @@ public record Skills(List<Skill> all, List<String> problems) {
                         .findFirst());
     }
 
-    private static Skill read(WorkspaceFiles files, Path folder, List<Skill> earlier) {
+    private static Skill read(PromptFiles files, Path folder, List<Skill> earlier) {
         Path file = files.find(folder, FILE).orElseThrow(() -> Rejected.badInput("no such file"));
         Skill skill = Skill.parse(folder.getFileName().toString(), files.markdown(file));
         for (Skill other : earlier) {

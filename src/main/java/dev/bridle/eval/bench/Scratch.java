@@ -1,11 +1,9 @@
 package dev.bridle.eval.bench;
 
+import dev.bridle.eval.Folders;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Comparator;
-import java.util.stream.Stream;
 import org.jboss.logging.Logger;
 
 /** A fresh folder for one attempt, gone when the attempt ends. */
@@ -31,21 +29,10 @@ final class Scratch {
         }
     }
 
-    /** Follows no symbolic link. */
-    static void delete(Path tree) throws IOException {
-        try (Stream<Path> paths = Files.walk(tree)) {
-            for (Path path : paths.sorted(Comparator.reverseOrder()).toList()) {
-                Files.delete(path);
-            }
-        } catch (UncheckedIOException e) {
-            throw e.getCause();
-        }
-    }
-
-    /** What the agent made read-only must not cost it its answer. */
+    /** A folder that cannot be deleted must not cost the agent its answer. */
     private static void discard(Path folder) {
         try {
-            delete(folder);
+            Folders.delete(folder);
         } catch (IOException e) {
             LOG.warnf("%s is left behind: %s", folder, e.toString());
         }

@@ -1,5 +1,6 @@
 package dev.bridle.eval.bench;
 
+import dev.bridle.eval.Folders;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.nio.charset.StandardCharsets;
@@ -56,7 +57,7 @@ record WorkingCopy(Path scratch, String commit) {
         try (Stream<Path> paths = Files.walk(files())) {
             for (Path repository : paths.filter(path -> path.endsWith(".git")).toList()) {
                 if (Files.exists(repository, LinkOption.NOFOLLOW_LINKS)) {
-                    Scratch.delete(repository);
+                    Folders.delete(repository);
                 }
             }
         }

@@ -1,15 +1,13 @@
 package dev.bridle.eval.run;
 
+import dev.bridle.eval.Folders;
 import dev.bridle.schema.Ids;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
-import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.PosixFilePermissions;
-import java.util.List;
-import java.util.stream.Stream;
 import org.jboss.logging.Logger;
 
 /** The folder that one attempt works in. Its methods block; a delete waits for a copy, and outlasts a later one. */
@@ -39,7 +37,7 @@ final class Scratch {
     synchronized void delete() {
         deleted = true;
         try {
-            delete(root);
+            Folders.delete(root);
         } catch (IOException e) {
             LOG.warnf("%s could not be deleted: %s", root, e);
         }
@@ -57,20 +55,5 @@ final class Scratch {
         } else if (Files.exists(entry)) {
             Files.copy(entry, copy, StandardCopyOption.COPY_ATTRIBUTES);
         }
-    }
-
-    private static void delete(Path path) throws IOException {
-        if (Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS)) {
-            // A tool may have left a folder read-only.
-            Files.setPosixFilePermissions(path, PosixFilePermissions.fromString("rwx------"));
-            List<Path> children;
-            try (Stream<Path> listed = Files.list(path)) {
-                children = listed.toList();
-            }
-            for (Path child : children) {
-                delete(child);
-            }
-        }
-        Files.deleteIfExists(path);
     }
 }

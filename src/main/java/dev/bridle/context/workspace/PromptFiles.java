@@ -13,7 +13,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Reads inside one workspace. A refusal gives the cause and no path, since it goes into a prompt. */
-record WorkspaceFiles(Path root) {
+record PromptFiles(Path root) {
     private static final long MAX_BYTES = 1 << 20;
 
     /** The entry of this name, in any letter case, as a file system that ignores case would find it. */
