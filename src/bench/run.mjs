@@ -14,6 +14,10 @@ if (!positionals.length || positionals.some((name) => !MEASURES.includes(name)))
   console.error(`Name one or more of: ${MEASURES.join(", ")}`);
   process.exit(2);
 }
+if (positionals.includes("start") && !values.executable) {
+  console.error("start needs --executable");
+  process.exit(2);
+}
 const provider = await new Provider().listen();
 for (const name of positionals) {
   /** @type {Measure} */

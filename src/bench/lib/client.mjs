@@ -69,20 +69,21 @@ export class Client {
   }
 
   /**
-   * One whole run. Gives the streamed text, and when its first piece came.
+   * One whole run. Gives the streamed text, and for each frame when it came and how long the text then was.
    * @param {string} prompt
    */
   async ask(prompt) {
     let text = "";
-    let firstAt = 0;
+    /** @type {{ at: number, length: number }[]} */
+    const frames = [];
     this.send({ type: "prompt", text: prompt });
     const end = await this.until("run_end", (event) => {
       if (event.type !== "text_delta") return;
-      firstAt ||= performance.now();
       text += event.text;
+      frames.push({ at: performance.now(), length: text.length });
     });
     if (end.error) throw new Error(`a run failed: ${JSON.stringify(end.error)}`);
-    return { text, firstAt };
+    return { text, frames };
   }
 
   close() {

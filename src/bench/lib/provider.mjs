@@ -1,4 +1,4 @@
-// A model provider on loopback that speaks Chat Completions. It also swallows exported spans.
+// A model provider on loopback that speaks Chat Completions. It also counts exports of spans.
 import { once } from "node:events";
 import http from "node:http";
 
@@ -6,6 +6,9 @@ import http from "node:http";
 
 /** One request to the model, and the means to answer it. */
 export class Call {
+  /** @type {number[]} */
+  saidAt = [];
+
   /**
    * @param {Buffer} body
    * @param {http.ServerResponse} response
@@ -29,6 +32,7 @@ export class Call {
 
   /** @param {string} text */
   say(text) {
+    this.saidAt.push(performance.now());
     this.response.write(event({ role: "assistant", content: text }, null));
   }
 
@@ -70,6 +74,7 @@ export class Provider {
   /** @type {(call: Call) => unknown} */
   answer = (call) => call.finish();
   url = "";
+  spanExports = 0;
   #server = http.createServer({ noDelay: true, keepAliveTimeout: 120_000 }, (request, response) => {
     /** @type {Buffer[]} */
     const pieces = [];
@@ -77,6 +82,7 @@ export class Provider {
     request.on("end", () => {
       if (request.url?.endsWith("/chat/completions")) this.answer(new Call(Buffer.concat(pieces), response));
       else response.end();
+      if (request.url?.endsWith("/traces")) this.spanExports++;
     });
   });
 

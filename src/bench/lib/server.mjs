@@ -116,7 +116,7 @@ export class Server {
 const JAVA = ["java", "-Xms512m", "-Xmx512m", ...(process.env.BENCH_JAVA_OPTIONS?.split(" ") ?? [])];
 
 /**
- * Bridle as shipped: it stores every event in SQLite and exports every span.
+ * Bridle with its defaults and a collector: it stores every event in SQLite and exports every span.
  * @param {string} providerUrl
  * @param {Record<string, string | number>} [more] settings
  * @param {string} [executable] a native executable, in place of the jar

@@ -8,17 +8,17 @@ const GAP_MILLIS = 20;
 const STARTS_WITHIN_MILLIS = 1000;
 
 /**
- * Has every client ask once, and checks that each gets all of its text. Gives each first token's delay, since the
- * prompt was sent and since the provider wrote it.
+ * Has every client ask once, and checks that each gets all of its text. Gives for each its frames, the delay
+ * from the prompt to the first token, and each chunk's delay since the provider wrote it.
  * @param {import("./provider.mjs").Provider} provider
  * @param {import("./client.mjs").Client[]} clients
  * @param {() => unknown} [beforeEnd] holds each reply open until it is done
  */
 export function streamToAll(provider, clients, beforeEnd = () => {}) {
-  /** @type {Map<string, number>} */
+  /** @type {Map<string, number[]>} */
   const writtenAt = new Map();
   provider.answer = async (call) => {
-    writtenAt.set(call.read().prompt, performance.now());
+    writtenAt.set(call.read().prompt, call.saidAt);
     await call.sayPaced(PIECES, GAP_MILLIS);
     await beforeEnd();
     call.finish();
@@ -28,9 +28,27 @@ export function streamToAll(provider, clients, beforeEnd = () => {}) {
       await sleep((index * STARTS_WITHIN_MILLIS) / clients.length);
       const prompt = `Reply to ${index}`;
       const sentAt = performance.now();
-      const { text, firstAt } = await client.ask(prompt);
+      const { text, frames } = await client.ask(prompt);
       assert.equal(text, PIECES.join(""));
-      return { sincePrompt: firstAt - sentAt, sinceProvider: firstAt - Number(writtenAt.get(prompt)) };
+      return {
+        frames: frames.length,
+        sincePrompt: frames[0].at - sentAt,
+        sinceProvider: () => chunkDelays(writtenAt.get(prompt) ?? [], frames),
+      };
     }),
   );
+}
+
+/**
+ * @param {number[]} writtenAt
+ * @param {{ at: number, length: number }[]} frames
+ */
+function chunkDelays(writtenAt, frames) {
+  let length = 0;
+  let frame = 0;
+  return writtenAt.map((at, index) => {
+    length += PIECES[index].length;
+    while (frames[frame].length < length) frame++;
+    return frames[frame].at - at;
+  });
 }

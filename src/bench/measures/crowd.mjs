@@ -1,4 +1,5 @@
 // 10,000 idle connected sessions and 1,000 streams at once, in a 512 MB heap.
+import assert from "node:assert/strict";
 import { EventEmitter, once } from "node:events";
 import { openMany } from "../lib/client.mjs";
 import { printTable } from "../lib/figures.mjs";
@@ -17,7 +18,7 @@ export default async function measure(provider) {
   const sample = (when) => ({ When: when, "Live heap, MB": server.liveHeapMegabytes(), Threads: server.threads() });
   const rows = [sample("Started")];
   const idle = await openMany(server.url, IDLE);
-  rows.push(sample(`${IDLE} idle sessions connected`));
+  rows.push(sample(`${IDLE} empty sessions connected`));
 
   const clients = await openMany(server.url, STREAMS);
   for (let round = 1; round < ROUNDS; round++) await streamToAll(provider, clients);
@@ -33,5 +34,6 @@ export default async function measure(provider) {
 
   const lost = idle.filter((client) => client.socket.readyState !== client.socket.OPEN).length;
   await server.kill();
-  printTable(`Every stream's text arrived whole; ${lost} idle connections were lost`, rows);
+  assert.equal(lost, 0, "idle connections were lost");
+  printTable("Every stream's text arrived whole, and every idle connection held", rows);
 }

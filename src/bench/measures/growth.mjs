@@ -1,4 +1,5 @@
 // What one turn costs early and late in a session of 2,000 turns that is never compacted.
+import assert from "node:assert/strict";
 import { Client } from "../lib/client.mjs";
 import { median, printTable } from "../lib/figures.mjs";
 import { bridle } from "../lib/server.mjs";
@@ -36,11 +37,14 @@ async function longSession(provider, server) {
   provider.answer = (call) => {
     turns.push({ bytes: call.body.length, millis: performance.now() - answeredAt });
     if (turns.length < LATE) call.finishWithCall(`call_${turns.length}`, "read_file", { path: "note.txt" });
-    else call.finish();
+    else {
+      call.say(`${call.body.toString().split("A short note.").length - 1} reads`);
+      call.finish();
+    }
     answeredAt = performance.now();
   };
   const client = await Client.open(server.url);
-  await client.ask("Read the note, again and again.");
+  assert.equal((await client.ask("Read the note, again and again.")).text, `${LATE - 1} reads`);
   client.close();
   return turns;
 }

@@ -1,4 +1,5 @@
 // Server CPU a chunk, and the first token's delay, with 300 streams at once.
+import assert from "node:assert/strict";
 import { openMany } from "../lib/client.mjs";
 import { median, printTable, quantile } from "../lib/figures.mjs";
 import { bridle, peer } from "../lib/server.mjs";
@@ -22,19 +23,23 @@ export default async function measure(provider, { peers }) {
     const warm = rounds.slice(WARM_UP_ROUNDS);
     const delays = warm.flatMap((round) => round.delays);
     const sincePrompt = delays.map((delay) => delay.sincePrompt);
+    const sinceProvider = delays.map((delay) => delay.sinceProvider());
     rows.push({
       Server: server.name,
       "CPU a chunk, µs": median(warm.map((round) => round.micros)),
       "In the third round, µs": rounds[2].micros,
       "Prompt to first token, p50 ms": median(sincePrompt),
       "p99 ms": quantile(sincePrompt, 0.99),
-      "Provider to client, p99 ms": quantile(
-        delays.map((delay) => delay.sinceProvider),
+      "Provider to client, first chunk, p99 ms": quantile(
+        sinceProvider.map((chunks) => chunks[0]),
         0.99,
       ),
+      "Any chunk, p99 ms": quantile(sinceProvider.flat(), 0.99),
+      "Frames a reply": median(delays.map((delay) => delay.frames)),
       Threads: Math.max(...warm.map((round) => round.threads)),
     });
   }
+  assert.ok(provider.spanExports > 0, "Bridle exported no spans");
   printTable(`${STREAMS} streams of ${PIECES.length} chunks`, rows);
 }
 
@@ -45,9 +50,11 @@ export default async function measure(provider, { peers }) {
 async function oneRound(provider, server) {
   const clients = await openMany(server.url, STREAMS);
   const before = server.cpuMillis();
-  const delays = await streamToAll(provider, clients);
+  let threads = 0;
+  const delays = await streamToAll(provider, clients, () => {
+    threads ||= server.threads();
+  });
   const micros = ((server.cpuMillis() - before) * 1000) / (STREAMS * PIECES.length);
-  const threads = server.threads();
   for (const client of clients) client.close();
   return { delays, micros, threads };
 }
