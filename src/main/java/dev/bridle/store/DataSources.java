@@ -30,7 +30,9 @@ final class DataSources {
                         .connectionValidator(ConnectionValidator.defaultValidatorWithTimeout(2))
                         .validateOnBorrow(postgres)
                         .connectionFactoryConfiguration(
-                                factory -> postgres ? postgres(factory, settings) : sqlite(factory, settings)))
+                                factory -> (postgres ? postgres(factory, settings) : sqlite(factory, settings))
+                                        // Or a statement that is kept for reuse would keep each of its results.
+                                        .trackJdbcResources(false)))
                 .get());
     }
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.bridle.config.StoreSettings;
 import dev.bridle.config.TestSettings;
+import io.agroal.pool.wrapper.ResultSetWrapper;
 import io.smallrye.mutiny.Uni;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -35,6 +36,18 @@ class DatabaseTest {
                             .await()
                             .indefinitely())
                     .hasSize(150);
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource(TestDatabases.class)
+    void thePoolDoesNotTrackTheResultsOfAKeptStatement(TestDatabases kind) {
+        try (Database database = kind.open(folder)) {
+            List<Boolean> tracked = database.write(sql -> sql.list("SELECT 1", row -> row instanceof ResultSetWrapper))
+                    .await()
+                    .indefinitely();
+
+            assertThat(tracked).containsExactly(false);
         }
     }
 
