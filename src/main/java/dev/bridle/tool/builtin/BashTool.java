@@ -17,6 +17,8 @@ import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
 
 @Singleton
 public final class BashTool implements Tool {
@@ -31,6 +33,7 @@ public final class BashTool implements Tool {
                             Parameters.number("Seconds after which it is stopped")
                                     .put("exclusiveMinimum", 0)));
 
+    private final ScheduledExecutorService timer = timer();
     private final Sandbox sandbox;
     private final Secrets secrets;
     private final Duration longest;
@@ -61,7 +64,18 @@ public final class BashTool implements Tool {
         double millis = Math.min(input.path("timeout").asDouble(Double.MAX_VALUE) * 1000, longest.toMillis() - 100.0);
         Duration timeout = Duration.ofMillis(Math.max(1, Math.round(millis)));
         String timedOut = "[command timed out after " + Math.round(Math.ceil(millis / 1000)) + " s, and was stopped]";
-        return run.ifNoItem().after(timeout).recoverWithItem(() -> output.result(timedOut, true));
+        return run.ifNoItem().after(timeout).on(timer).recoverWithItem(() -> output.result(timedOut, true));
+    }
+
+    /** The server's own scheduler would hold a finished command's timeout until it was due. */
+    private static ScheduledExecutorService timer() {
+        ScheduledThreadPoolExecutor timer = new ScheduledThreadPoolExecutor(1, task -> {
+            Thread thread = new Thread(task, "bridle-bash-timer");
+            thread.setDaemon(true);
+            return thread;
+        });
+        timer.setRemoveOnCancelPolicy(true);
+        return timer;
     }
 
     /** {@code TRACEPARENT}, by which an instrumented program joins the run's trace. */
