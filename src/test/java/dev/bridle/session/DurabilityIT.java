@@ -9,6 +9,7 @@ import static org.awaitility.Awaitility.await;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.bridle.testing.BridleProcess;
 import dev.bridle.testing.FakeProvider;
+import dev.bridle.testing.Ports;
 import dev.bridle.testing.SessionSocket;
 import dev.bridle.testing.SpanSink;
 import java.nio.file.Files;
@@ -97,7 +98,7 @@ class DurabilityIT {
 
     @Test
     void aSecondServerOnTheSameFolderIsRefused() {
-        BridleProcess.Result second = bridle.run("serve", "-Dquarkus.http.port=" + BridleProcess.freePort());
+        BridleProcess.Result second = bridle.run("serve", "-Dquarkus.http.port=" + Ports.free());
 
         assertThat(second.exitCode()).isEqualTo(2);
         assertThat(second.err()).contains("bridle.data-dir: another server is using");

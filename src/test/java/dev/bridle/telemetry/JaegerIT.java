@@ -9,6 +9,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.bridle.testing.ApiClient;
 import dev.bridle.testing.BridleProcess;
 import dev.bridle.testing.FakeProvider;
+import dev.bridle.testing.Ports;
 import dev.bridle.testing.SessionSocket;
 import java.nio.file.Path;
 import java.util.List;
@@ -96,11 +97,11 @@ class JaegerIT {
 
     /** Jaeger ends with {@code bridle}, which is set to export to it. */
     private static ApiClient startJaeger(BridleProcess bridle, String protocol) {
-        int query = BridleProcess.freePort();
-        int otlp = BridleProcess.freePort();
+        int query = Ports.free();
+        int otlp = Ports.free();
         String receiver = protocol.equals("grpc") ? "grpc" : "http";
-        Path configuration = bridle.write(
-                "../jaeger.yaml", CONFIGURATION.formatted(query, BridleProcess.freePort(), receiver, otlp));
+        Path configuration =
+                bridle.write("../jaeger.yaml", CONFIGURATION.formatted(query, Ports.free(), receiver, otlp));
         ProcessBuilder jaeger = new ProcessBuilder(
                         System.getenv("JAEGER_EXECUTABLE"), "--config", configuration.toString())
                 .redirectErrorStream(true)

@@ -5,8 +5,6 @@ import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -29,7 +27,7 @@ public final class BridleProcess implements AutoCloseable {
     public record Result(int exitCode, String out, String err) {}
 
     private final Path home = io(() -> Files.createTempDirectory("bridle-").toRealPath());
-    private final int port = freePort();
+    private final int port = Ports.free();
     private final Map<String, String> settings = new LinkedHashMap<>();
     private final Map<String, String> environment = new LinkedHashMap<>();
     private final List<Process> started = new ArrayList<>();
@@ -214,14 +212,6 @@ public final class BridleProcess implements AutoCloseable {
                 .orTimeout(PATIENCE.toSeconds(), TimeUnit.SECONDS)
                 .join()
                 .exitValue();
-    }
-
-    public static int freePort() {
-        return io(() -> {
-            try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-                return socket.getLocalPort();
-            }
-        });
     }
 
     private boolean isReady() {

@@ -9,6 +9,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.bridle.schema.Json;
 import dev.bridle.testing.BridleProcess;
 import dev.bridle.testing.FakeProvider;
+import dev.bridle.testing.Ports;
 import dev.bridle.testing.SessionSocket;
 import dev.bridle.testing.SpanSink;
 import java.io.IOException;
@@ -32,7 +33,7 @@ class McpIT {
 
     @BeforeAll
     static void start() throws IOException {
-        int port = BridleProcess.freePort();
+        int port = Ports.free();
         Map<String, ?> servers = Map.of(
                 "all", TestServers.official("server-everything"),
                 "files",

@@ -10,6 +10,7 @@ import dev.bridle.schema.Json;
 import dev.bridle.telemetry.Secrets;
 import dev.bridle.telemetry.SpanParent;
 import dev.bridle.testing.BridleProcess;
+import dev.bridle.testing.Ports;
 import dev.bridle.tool.Tool;
 import dev.bridle.tool.ToolContext;
 import dev.bridle.tool.ToolResult;
@@ -56,7 +57,7 @@ class McpServersTest {
                         "all", TestServers.official("server-everything"),
                         "files", TestServers.official("server-filesystem", folder.toString()),
                         "missing", Map.of("command", "./no-such-program"),
-                        "down", Map.of("url", "http://127.0.0.1:" + BridleProcess.freePort() + "/mcp")));
+                        "down", Map.of("url", "http://127.0.0.1:" + Ports.free() + "/mcp")));
 
         assertThat(names())
                 .contains("all__echo", "files__write_file")
@@ -86,7 +87,7 @@ class McpServersTest {
 
     @Test
     void aServerOverHttpIsFoundAgainAfterItRestarts() throws IOException {
-        int port = BridleProcess.freePort();
+        int port = Ports.free();
         Process first = serveOverHttp(port);
         configure(
                 PATIENCE, Map.of("web", Map.of("type", "streamable-http", "url", "http://127.0.0.1:" + port + "/mcp")));
