@@ -124,9 +124,8 @@ final class Gate {
             return;
         }
         Runnable release = traffic.connect(caller);
-        if (isUpgrade(context.request())) {
-            context.request().connection().closeHandler(closed -> release.run());
-        }
+        // The end handler does not cover an upgrade, or a stream whose reader is found gone by a failed write.
+        context.request().connection().closeHandler(closed -> release.run());
         context.addEndHandler(ended -> {
             if (context.response().getStatusCode() != 101) {
                 release.run();

@@ -106,25 +106,22 @@ class LimitsIT {
     @Test
     void aStreamHoldsAConnectionUntilItsReaderLeaves() throws IOException, InterruptedException {
         ApiClient user = user("streams");
-        String id = user.post("/v1/sessions", Map.of("model", endless()))
-                .expect(201)
-                .path("id")
-                .asText();
-        Map<String, ?> input = Map.of(
-                "threadId", id, "runId", "r", "messages", List.of(Map.of("id", "m", "role", "user", "content", "Go.")));
-        HttpRequest.Builder request = HttpRequest.newBuilder(URI.create(BRIDLE.url() + "/v1/agui"))
-                .version(HttpClient.Version.HTTP_1_1)
-                .header("Content-Type", "application/json")
-                .POST(HttpRequest.BodyPublishers.ofString(Json.write(input)));
-        user.headers().forEach(request::header);
+        awaitFreeConnection(user, readAStreamAndLeave(user));
+    }
 
-        try (InputStream stream = HttpClient.newHttpClient()
-                .send(request.build(), HttpResponse.BodyHandlers.ofInputStream())
-                .body()) {
-            assertThat(stream.readNBytes(5)).asString(UTF_8).isEqualTo("data:");
-            assertThat(Upgrades.status(user, id)).isEqualTo(429);
+    /** Only some readers leave in the moment before a write, so there are many, on a server with no limit of rate. */
+    @Test
+    void aReaderWhoLeavesBeforeAWriteGivesItsConnectionBack() throws IOException, InterruptedException {
+        try (BridleProcess bridle = new BridleProcess()) {
+            ApiClient user = bridle.with(PROVIDER)
+                    .env("BRIDLE_LIMITS_USER_CONNECTIONS", 1)
+                    .start()
+                    .client();
+            for (int reader = 0; reader < 40; reader++) {
+                readAStreamAndLeave(user);
+                await().atMost(BridleProcess.PATIENCE).until(() -> Upgrades.status(user, "no-such-session") == 404);
+            }
         }
-        awaitFreeConnection(user, id);
     }
 
     @Test
@@ -218,6 +215,29 @@ class LimitsIT {
     private static ApiClient.Response complete(ApiClient user, String model) {
         return user.post(
                 "/v1/complete", Map.of("model", model, "messages", List.of(Map.of("role", "user", "content", "Hi."))));
+    }
+
+    /** Gives the id of the session, whose run goes on. */
+    private static String readAStreamAndLeave(ApiClient user) throws IOException, InterruptedException {
+        String id = user.post("/v1/sessions", Map.of("model", endless()))
+                .expect(201)
+                .path("id")
+                .asText();
+        Map<String, ?> input = Map.of(
+                "threadId", id, "runId", "r", "messages", List.of(Map.of("id", "m", "role", "user", "content", "Go.")));
+        HttpRequest.Builder request = HttpRequest.newBuilder(URI.create(user.url() + "/v1/agui"))
+                .version(HttpClient.Version.HTTP_1_1)
+                .header("Content-Type", "application/json")
+                .POST(HttpRequest.BodyPublishers.ofString(Json.write(input)));
+        user.headers().forEach(request::header);
+
+        try (InputStream stream = HttpClient.newHttpClient()
+                .send(request.build(), HttpResponse.BodyHandlers.ofInputStream())
+                .body()) {
+            assertThat(stream.readNBytes(5)).asString(UTF_8).isEqualTo("data:");
+            assertThat(Upgrades.status(user, id)).isEqualTo(429);
+        }
+        return id;
     }
 
     private static void awaitFreeConnection(ApiClient user, String sessionId) {
