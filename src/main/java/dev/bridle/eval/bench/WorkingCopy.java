@@ -5,7 +5,6 @@ import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
-import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -56,9 +55,7 @@ record WorkingCopy(Path scratch, String commit) {
         // This git runs outside the sandbox, so it must meet no configuration or hook that the agent could write.
         try (Stream<Path> paths = Files.walk(files())) {
             for (Path repository : paths.filter(path -> path.endsWith(".git")).toList()) {
-                if (Files.exists(repository, LinkOption.NOFOLLOW_LINKS)) {
-                    Folders.delete(repository);
-                }
+                Folders.delete(repository);
             }
         }
         String baseline = "--git-dir=" + scratch.resolve(BASELINE);
