@@ -80,7 +80,7 @@ public final class TestTools {
 
     public Toolboxes toolboxes(List<Tool> extra, List<ToolSource> sources) {
         List<Tool> tools = new ArrayList<>(List.of(
-                new BashTool(sandbox, secrets, settings),
+                new BashTool(sandbox, secrets, new Timeouts(), settings),
                 new ReadFileTool(files, secrets),
                 new WriteFileTool(files, secrets),
                 new EditFileTool(files),

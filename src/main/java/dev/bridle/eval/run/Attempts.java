@@ -19,6 +19,7 @@ import dev.bridle.schema.ToolSpec;
 import dev.bridle.session.Archives;
 import dev.bridle.session.NewSession;
 import dev.bridle.tool.Decision;
+import dev.bridle.tool.Timeouts;
 import dev.bridle.tool.Workspace;
 import io.smallrye.mutiny.Uni;
 import io.smallrye.mutiny.infrastructure.Infrastructure;
@@ -38,6 +39,7 @@ final class Attempts {
     private final Memories memories;
     private final Archives archives;
     private final Examiner examiner;
+    private final Timeouts timeouts;
     private final Duration timeout;
 
     Attempts(
@@ -46,12 +48,14 @@ final class Attempts {
             Memories memories,
             Archives archives,
             Examiner examiner,
+            Timeouts timeouts,
             EvalSettings settings) {
         this.outfitter = outfitter;
         this.runner = runner;
         this.memories = memories;
         this.archives = archives;
         this.examiner = examiner;
+        this.timeouts = timeouts;
         this.timeout = settings.timeout();
         if (timeout.isNegative() || timeout.isZero()) {
             throw Rejected.badSetting("bridle.evals.timeout", "must be longer than 0");
@@ -63,19 +67,21 @@ final class Attempts {
         return Uni.createFrom().deferred(() -> {
             Scratch scratch = new Scratch();
             String user = Ids.random("eval");
-            return onWorker(() ->
+            Uni<Attempt> attempt = onWorker(() ->
                             new Sitting(trial, new Workspace(user, scratch.fill(trial.workspace()), trial.notes())))
-                    .chain(sitting -> sitting.play().chain(() -> sitting.judge(owner)))
-                    .ifNoItem()
-                    .after(timeout)
-                    .recoverWithItem(() -> Attempt.withoutRun(Miss.Type.TIMEOUT.miss(
-                            "an end within " + timeout.toSeconds() + " s (bridle.evals.timeout)", "none")))
+                    .chain(sitting -> sitting.play().chain(() -> sitting.judge(owner)));
+            return timeouts.within(timeout, attempt, this::timedOut)
                     .onFailure()
                     .recoverWithItem(problem ->
                             Attempt.withoutRun(Miss.Type.RUN_ERROR.miss("a run", String.valueOf(problem.getMessage()))))
                     .eventually(() ->
                             onWorker(() -> scratch).invoke(Scratch::delete).chain(() -> memories.forgetAll(user)));
         });
+    }
+
+    private Attempt timedOut() {
+        return Attempt.withoutRun(
+                Miss.Type.TIMEOUT.miss("an end within " + timeout.toSeconds() + " s (bridle.evals.timeout)", "none"));
     }
 
     private static <T> Uni<T> onWorker(Supplier<T> work) {

@@ -5,6 +5,7 @@ import dev.bridle.config.ToolSettings;
 import dev.bridle.schema.Parameters;
 import dev.bridle.schema.ToolSpec;
 import dev.bridle.telemetry.Secrets;
+import dev.bridle.tool.Timeouts;
 import dev.bridle.tool.Tool;
 import dev.bridle.tool.ToolContext;
 import dev.bridle.tool.ToolResult;
@@ -17,8 +18,6 @@ import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.ScheduledThreadPoolExecutor;
 
 @Singleton
 public final class BashTool implements Tool {
@@ -33,14 +32,15 @@ public final class BashTool implements Tool {
                             Parameters.number("Seconds after which it is stopped")
                                     .put("exclusiveMinimum", 0)));
 
-    private final ScheduledExecutorService timer = timer();
     private final Sandbox sandbox;
     private final Secrets secrets;
+    private final Timeouts timeouts;
     private final Duration longest;
 
-    public BashTool(Sandbox sandbox, Secrets secrets, ToolSettings settings) {
+    public BashTool(Sandbox sandbox, Secrets secrets, Timeouts timeouts, ToolSettings settings) {
         this.sandbox = sandbox;
         this.secrets = secrets;
+        this.timeouts = timeouts;
         this.longest = settings.timeout();
     }
 
@@ -64,18 +64,7 @@ public final class BashTool implements Tool {
         double millis = Math.min(input.path("timeout").asDouble(Double.MAX_VALUE) * 1000, longest.toMillis() - 100.0);
         Duration timeout = Duration.ofMillis(Math.max(1, Math.round(millis)));
         String timedOut = "[command timed out after " + Math.round(Math.ceil(millis / 1000)) + " s, and was stopped]";
-        return run.ifNoItem().after(timeout).on(timer).recoverWithItem(() -> output.result(timedOut, true));
-    }
-
-    /** The server's own scheduler would hold a finished command's timeout until it was due. */
-    private static ScheduledExecutorService timer() {
-        ScheduledThreadPoolExecutor timer = new ScheduledThreadPoolExecutor(1, task -> {
-            Thread thread = new Thread(task, "bridle-bash-timer");
-            thread.setDaemon(true);
-            return thread;
-        });
-        timer.setRemoveOnCancelPolicy(true);
-        return timer;
+        return timeouts.within(timeout, run, () -> output.result(timedOut, true));
     }
 
     /** {@code TRACEPARENT}, by which an instrumented program joins the run's trace. */
