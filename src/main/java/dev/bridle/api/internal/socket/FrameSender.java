@@ -27,12 +27,17 @@ final class FrameSender implements MultiSubscriber<Frame> {
     private static final int SESSION_GONE = 4404;
     private static final int TRY_AGAIN_LATER = 1013;
 
+    /** How much may wait for the kernel before the next frame is held back. */
+    private static final int BATCH_CHARS = 8 << 10;
+
     private final WebSocketConnection connection;
     private final Channel channel;
     private final LogReader reader;
     private final OperationQueue turns;
     private final CompletableFuture<Void> started = new CompletableFuture<>();
     private volatile Flow.@Nullable Subscription subscription;
+    private int unsentChars;
+    private boolean flushIsDue;
 
     FrameSender(WebSocketConnection connection, Channel channel, LogReader reader) {
         this.channel = channel;
@@ -53,12 +58,15 @@ final class FrameSender implements MultiSubscriber<Frame> {
 
     @Override
     public void onItem(Frame frame) {
-        (LogReader.isSmall(frame) ? send(frame.json()) : turns.run(() -> writeFragments(frame)))
-                .subscribe()
-                .with(sent -> requestNext(), failure -> {
-                    stop();
-                    onFailure(failure);
-                });
+        if (!channel.eventLoop().inEventLoop()) {
+            channel.eventLoop().execute(() -> onItem(frame));
+            return;
+        }
+        if (LogReader.isSmall(frame)) {
+            writeInBatch(frame.json());
+        } else {
+            turns.run(() -> writeFragments(frame)).subscribe().with(sent -> requestNext(), this::giveUp);
+        }
         started.complete(null);
     }
 
@@ -90,6 +98,39 @@ final class FrameSender implements MultiSubscriber<Frame> {
         if (current != null) {
             current.cancel();
         }
+    }
+
+    /**
+     * The frames that come within one task of the event loop, such as those of one commit, share a system call. It is made
+     * after that task, so the run's next step does not wait for it.
+     */
+    private void writeInBatch(String message) {
+        int chars = message.length();
+        unsentChars += chars;
+        boolean isFull = unsentChars > BATCH_CHARS;
+        channel.write(new TextWebSocketFrame(message)).addListener(written -> {
+            unsentChars -= chars;
+            if (!written.isSuccess()) {
+                giveUp(written.cause());
+            } else if (isFull) {
+                requestNext();
+            }
+        });
+        if (!flushIsDue) {
+            flushIsDue = true;
+            channel.eventLoop().execute(() -> {
+                flushIsDue = false;
+                channel.flush();
+            });
+        }
+        if (!isFull) {
+            requestNext();
+        }
+    }
+
+    private void giveUp(Throwable failure) {
+        stop();
+        onFailure(failure);
     }
 
     private Uni<Void> writeFragments(Frame frame) {

@@ -6,10 +6,11 @@ import io.vertx.core.impl.ContextInternal;
 import io.vertx.core.impl.VertxInternal;
 import java.time.Duration;
 import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
 
 /** A place on one event loop. A task given from there runs at once, so a provider's bytes reach watchers with no hop. */
 public final class EventLoopExecutor implements Executor {
-    private final Context context;
+    private final ContextInternal context;
 
     /**
      * On the caller's event loop, which is usually that of the watcher's socket, or else on the next one in turn. The
@@ -31,8 +32,10 @@ public final class EventLoopExecutor implements Executor {
         }
     }
 
-    /** To be called from the event loop. */
-    public void after(Duration delay, Runnable task) {
-        context.owner().setTimer(delay.toMillis(), timer -> task.run());
+    /** Runs the task when the clock next reaches a multiple of the period, so that all such tasks share one wake-up. */
+    @SuppressWarnings("FutureReturnValueIgnored") // The context reports a task's failure.
+    public void atNextTick(Duration period, Runnable task) {
+        long nanos = period.toNanos() - Math.floorMod(System.nanoTime(), period.toNanos());
+        context.nettyEventLoop().schedule(() -> context.dispatch(tick -> task.run()), nanos, TimeUnit.NANOSECONDS);
     }
 }

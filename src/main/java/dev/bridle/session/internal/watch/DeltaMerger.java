@@ -56,7 +56,7 @@ public final class DeltaMerger {
 
     private void openWindow() {
         windowOpen = true;
-        eventLoop.after(WINDOW, () -> {
+        eventLoop.atNextTick(WINDOW, () -> {
             windowOpen = false;
             if (head != null) {
                 flush();
