@@ -1,8 +1,10 @@
 package dev.bridle.model.chain;
 
+import dev.bridle.model.ModelAdapter;
 import dev.bridle.model.ModelErrorCode;
 import dev.bridle.model.ModelEvent;
 import dev.bridle.model.ModelInterceptor;
+import dev.bridle.model.ModelRequest;
 import dev.bridle.schema.Failure;
 import dev.bridle.schema.Reply;
 import dev.bridle.schema.StopReason;
@@ -22,6 +24,9 @@ final class Breaker {
 
     private final TypedGuard<CompletionStage<Void>> guard;
 
+    /** Whether the last outcome was a failure. Until one is, the circuit is closed, and calls need not ask the guard. */
+    private volatile boolean failing;
+
     Breaker(RetryPolicy policy) {
         guard = TypedGuard.create(new TypeLiteral<CompletionStage<Void>>() {})
                 .withCircuitBreaker()
@@ -34,29 +39,47 @@ final class Breaker {
 
     /** A chain's last model is not skipped even while its circuit is open, since that could only fail. */
     ModelInterceptor guarding(boolean maySkip) {
-        return (request, next) -> {
-            CompletableFuture<Void> outcome = new CompletableFuture<>();
-            return admits(outcome)
-                    .onItem()
-                    .transformToMulti(admitted -> admitted || !maySkip
-                            ? next.stream(request).invoke(event -> report(event, outcome))
-                            : Multi.createFrom()
-                                    .<ModelEvent>item(new ModelEvent.Failed(
-                                            new Reply(List.of(), StopReason.ERROR, next.name(), null, null, SKIPPED))))
-                    // A breaker that is trying its model again lets no other call through until it hears of this one.
-                    .onTermination()
-                    .invoke(() -> outcome.complete(null));
-        };
+        return (request, next) -> maySkip && failing
+                ? ifAdmitted(request, next)
+                : next.stream(request).invoke(this::reportAfterwards);
     }
 
-    private static void report(ModelEvent event, CompletableFuture<Void> outcome) {
+    private Multi<ModelEvent> ifAdmitted(ModelRequest request, ModelAdapter next) {
+        CompletableFuture<Void> outcome = new CompletableFuture<>();
+        return admits(outcome)
+                .onItem()
+                .transformToMulti(admitted -> admitted
+                        ? next.stream(request).invoke(event -> report(event, outcome))
+                        : Multi.createFrom()
+                                .<ModelEvent>item(new ModelEvent.Failed(
+                                        new Reply(List.of(), StopReason.ERROR, next.name(), null, null, SKIPPED))))
+                // A breaker that is trying its model again lets no other call through until it hears of this one.
+                .onTermination()
+                .invoke(() -> outcome.complete(null));
+    }
+
+    /** For a call that did not ask the guard. One success after another is no news to it. */
+    private void reportAfterwards(ModelEvent event) {
+        if (event instanceof ModelEvent.Terminal last && (failing || isFailure(last))) {
+            CompletableFuture<Void> outcome = new CompletableFuture<>();
+            report(last, outcome);
+            admits(outcome).subscribe().with(admitted -> {});
+        }
+    }
+
+    private void report(ModelEvent event, CompletableFuture<Void> outcome) {
         if (event instanceof ModelEvent.Terminal last) {
-            if (Remedy.of(last.reply()) == Remedy.RETRY) {
+            if (isFailure(last)) {
+                failing = true;
                 outcome.completeExceptionally(new IllegalStateException("the model failed"));
             } else {
                 outcome.complete(null);
             }
         }
+    }
+
+    private static boolean isFailure(ModelEvent.Terminal last) {
+        return Remedy.of(last.reply()) == Remedy.RETRY;
     }
 
     /**
@@ -67,7 +90,7 @@ final class Breaker {
         CompletableFuture<Boolean> admitted = new CompletableFuture<>();
         var unused = guard.get(() -> {
                     admitted.complete(true);
-                    return outcome;
+                    return outcome.thenRun(() -> failing = false);
                 })
                 .whenComplete((nothing, refusedOrFailed) -> admitted.complete(false));
         return Uni.createFrom().completionStage(admitted);

@@ -12,7 +12,9 @@ import io.smallrye.mutiny.Uni;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Tries a chain's models in order, each again while its failure may pass. Cancelling stops all of it. */
 record Failover(List<Member> members, RetryPolicy policy, Metrics metrics) implements ModelAdapter {
@@ -44,12 +46,16 @@ record Failover(List<Member> members, RetryPolicy policy, Metrics metrics) imple
     }
 
     private Multi<ModelEvent> make(Attempt attempt, ModelRequest request) {
+        AtomicReference<ModelEvent.@Nullable Failed> failure = new AtomicReference<>();
         return members.get(attempt.position()).model().stream(
                         request.under(request.parent().with(Spans.ATTEMPT, attempt.number())))
-                .onItem()
-                .transformToMultiAndConcatenate(event -> event instanceof ModelEvent.Failed failed
-                        ? recover(failed, attempt, request)
-                        : Multi.createFrom().item(event));
+                // A failure is its stream's last event. Holding it back costs far less than a flat map of every chunk.
+                .filter(event -> !(event instanceof ModelEvent.Failed failed && failure.compareAndSet(null, failed)))
+                .onCompletion()
+                .switchTo(() -> {
+                    ModelEvent.Failed failed = failure.getAndSet(null);
+                    return failed == null ? Multi.createFrom().empty() : recover(failed, attempt, request);
+                });
     }
 
     private Multi<ModelEvent> recover(ModelEvent.Failed failed, Attempt attempt, ModelRequest request) {

@@ -12,11 +12,10 @@ import dev.bridle.schema.Message;
 import dev.bridle.schema.Reply;
 import dev.bridle.telemetry.Secrets;
 import io.smallrye.mutiny.Multi;
-import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,8 +27,8 @@ import org.jspecify.annotations.Nullable;
 public final class Masking implements ModelInterceptor {
     public static final Failure SECRET_IN_INPUT = new Failure(
             "SECRET_IN_INPUT",
-            "Not run: the input holds a secret, or the masked form of one, and the real value cannot be put in its place."
-                    + " Leave that value as it is, for example by editing only the text around it.");
+            "Not run: the input holds a secret, or the masked form of one, and the real value cannot be put in its"
+                    + " place. Leave that value as it is, for example by editing only the text around it.");
 
     private final Secrets secrets;
     private final Secrets inInputs;
@@ -44,8 +43,26 @@ public final class Masking implements ModelInterceptor {
         return apply(next.stream(request));
     }
 
+    /** Through an emitter, since a flat map would make and subscribe to a stream for every chunk. */
     Multi<ModelEvent> apply(Multi<ModelEvent> events) {
-        return Multi.createFrom().deferred(() -> events.onItem().transformToIterable(new HeldText()::accept));
+        return Multi.createFrom().emitter(out -> {
+            HeldText held = new HeldText(out::emit);
+            events.subscribe()
+                    .with(
+                            subscription -> {
+                                out.onTermination(subscription::cancel);
+                                subscription.request(Long.MAX_VALUE);
+                            },
+                            event -> {
+                                try {
+                                    held.accept(event);
+                                } catch (RuntimeException e) {
+                                    out.fail(e);
+                                }
+                            },
+                            out::fail,
+                            out::complete);
+        });
     }
 
     public Message mask(Message message) {
@@ -100,41 +117,42 @@ public final class Masking implements ModelInterceptor {
     /** Holds back what may be the start of a secret, until the text after it shows whether it is one. */
     private final class HeldText {
         private final Map<String, Secrets.Stream> inputs = new HashMap<>();
-        private List<ModelEvent> shown = new ArrayList<>();
+        private final Consumer<ModelEvent> shown;
         private MaskedText text = newText(ModelEvent.TextDelta::new);
         private MaskedText reasoning = newText(ModelEvent.ReasoningDelta::new);
 
-        /** What may be shown now. */
-        List<ModelEvent> accept(ModelEvent event) {
-            shown = new ArrayList<>(2);
+        HeldText(Consumer<ModelEvent> shown) {
+            this.shown = shown;
+        }
+
+        void accept(ModelEvent event) {
             if (event instanceof ModelEvent.TextDelta delta) {
                 text.push(delta.text());
             } else if (event instanceof ModelEvent.ReasoningDelta delta) {
                 reasoning.push(delta.text());
             } else if (event instanceof ModelEvent.ToolCallStart start) {
-                shown.add(new ModelEvent.ToolCallStart(start.id(), secrets.mask(start.name())));
+                shown.accept(new ModelEvent.ToolCallStart(start.id(), secrets.mask(start.name())));
             } else if (event instanceof ModelEvent.ToolCallDelta delta) {
                 showInput(delta.id(), input(delta.id()).push(delta.partialInput()));
             } else if (event instanceof ModelEvent.ToolCallDone done) {
                 showInput(done.id(), input(done.id()).flush());
-                shown.add(new ModelEvent.ToolCallDone(done.id(), maskInput(done.input())));
+                shown.accept(new ModelEvent.ToolCallDone(done.id(), maskInput(done.input())));
             } else if (event instanceof ModelEvent.Start start) {
-                shown.add(new ModelEvent.Start(secrets.mask(start.model())));
+                shown.accept(new ModelEvent.Start(secrets.mask(start.model())));
             } else if (event instanceof ModelEvent.Retry retry) {
                 text = newText(ModelEvent.TextDelta::new);
                 reasoning = newText(ModelEvent.ReasoningDelta::new);
                 inputs.clear();
-                shown.add(new ModelEvent.Retry(secrets.mask(retry.model()), secrets.mask(retry.error())));
+                shown.accept(new ModelEvent.Retry(secrets.mask(retry.model()), secrets.mask(retry.error())));
             } else {
                 reasoning.finish();
                 text.finish();
-                shown.add(event instanceof ModelEvent.Terminal last ? last.with(mask(last.reply())) : event);
+                shown.accept(event instanceof ModelEvent.Terminal last ? last.with(mask(last.reply())) : event);
             }
-            return shown;
         }
 
         private MaskedText newText(BiFunction<String, Integer, ModelEvent> delta) {
-            return new MaskedText(secrets, (piece, index) -> shown.add(delta.apply(piece, index)));
+            return new MaskedText(secrets, (piece, index) -> shown.accept(delta.apply(piece, index)));
         }
 
         private Secrets.Stream input(String id) {
@@ -143,7 +161,7 @@ public final class Masking implements ModelInterceptor {
 
         private void showInput(String id, String piece) {
             if (!piece.isEmpty()) {
-                shown.add(new ModelEvent.ToolCallDelta(id, piece));
+                shown.accept(new ModelEvent.ToolCallDelta(id, piece));
             }
         }
     }

@@ -47,10 +47,7 @@ public final class ModelCall {
                 .plug(masking::apply)
                 .map(callIds::makeUnique)
                 .invoke(soFar::add)
-                .call(this::storeRetry)
-                .invoke(this::showToWatchers)
-                .collect()
-                .last()
+                .stage(events -> LastEvent.of(events, this::handOn))
                 .map(this::message);
     }
 
@@ -77,11 +74,13 @@ public final class ModelCall {
         return event instanceof ModelEvent.Done done ? done.with(done.reply().mapCalls(kit.toolbox()::repair)) : event;
     }
 
-    /** Holds the stream until the retry is committed, so that no watcher sees an attempt before the last is void. */
-    private Uni<Void> storeRetry(ModelEvent event) {
-        return event instanceof ModelEvent.Retry retry
-                ? log.append(new Event.ModelRetry(retry.model(), retry.error()))
-                : Uni.createFrom().voidItem();
+    /** A retry holds the stream until it is committed, so that no watcher sees an attempt before the last is void. */
+    private @Nullable Uni<Void> handOn(ModelEvent event) {
+        if (event instanceof ModelEvent.Retry retry) {
+            return log.append(new Event.ModelRetry(retry.model(), retry.error()));
+        }
+        showToWatchers(event);
+        return null;
     }
 
     private void showToWatchers(ModelEvent event) {
