@@ -23,6 +23,11 @@ public interface Admission {
     /** Asked when a user names a model. */
     void checkModel(Caller caller, String model);
 
+    /** Whether {@link #charge} has any effect. If no admission's has, nothing is estimated. */
+    default boolean keepsBudget() {
+        return true;
+    }
+
     /** Told of each model call that has ended, and of an estimate for what its provider did not report. Does not block. */
     void charge(String user, @Nullable TokenUsage usage, @Nullable Double cost);
 }

@@ -30,6 +30,9 @@ public final class UsageEstimates {
     }
 
     public ModelAdapter charging(String user, ModelAdapter model) {
+        if (admissions.stream().noneMatch(Admission::keepsBudget)) {
+            return model;
+        }
         ModelInterceptor interceptor = (request, next) -> {
             Tally tally = new Tally(user, request, next.name().split(",", 2)[0]);
             return next.stream(request).invoke(tally::add).onCancellation().invoke(tally::cancel);
