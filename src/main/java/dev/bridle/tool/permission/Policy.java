@@ -69,9 +69,8 @@ public final class Policy {
     }
 
     public Uni<Ruling> decide(Tool tool, JsonNode input, Workspace workspace, List<String> grants) {
-        return Uni.createFrom()
-                .item(() -> ruling(tool, input, workspace, grants))
-                .runSubscriptionOn(workers);
+        Uni<Ruling> ruling = Uni.createFrom().item(() -> ruling(tool, input, workspace, grants));
+        return goesByName(tool, input) ? ruling : ruling.runSubscriptionOn(workers);
     }
 
     /** Whether the call may run with nobody asked. It blocks. */
@@ -198,8 +197,22 @@ public final class Policy {
                 .toList();
     }
 
+    /** Whether the tool's name settles the call, so that no path is followed and no worker is needed. */
+    private boolean goesByName(Tool tool, JsonNode input) {
+        String name = tool.spec().name();
+        return !name.equals("bash")
+                && !name.equals(WebFetchTool.NAME)
+                && !input.path("path").asText().contains("..")
+                && rules.stream()
+                        .noneMatch(rule -> rule.hasGlob()
+                                && (rule.isFor(name) || (name.equals("edit_file") && rule.isFor("read_file"))));
+    }
+
     /** The command for bash, the URL for web_fetch, else {@code path} if the tool has one, else its first required parameter. */
-    private static Subject subject(Tool tool, JsonNode input, Workspace workspace) {
+    private Subject subject(Tool tool, JsonNode input, Workspace workspace) {
+        if (goesByName(tool, input)) {
+            return new Subject.Text("");
+        }
         JsonNode schema = tool.spec().inputSchema();
         if (tool.spec().name().equals("bash")) {
             return new Subject.Shell(ShellLine.of(input.path("command").asText()));

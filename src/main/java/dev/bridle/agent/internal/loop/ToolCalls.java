@@ -134,28 +134,30 @@ final class ToolCalls {
         return run.kit.toolbox();
     }
 
-    /** Gives a verdict for each call that is well formed, or none after a cancel. They take turns: each needs a thread. */
+    /** Gives a verdict for each call that is well formed, or none after a cancel. They take turns: each may need a thread. */
     private Uni<List<Verdict>> decide(List<Block.ToolCall> calls) {
         List<String> grants = run.log.state().grants();
-        List<Uni<Verdict>> decisions = calls.stream()
-                .filter(call -> fault(call).isEmpty())
-                .map(call -> toolbox()
-                        .decide(call, grants)
-                        .chain(ruling -> preview(call, ruling)
-                                .map(preview ->
-                                        new Verdict(decisionOf(call, ruling, preview.diff()), preview.fault()))))
-                .toList();
-        if (decisions.isEmpty()) {
+        List<Block.ToolCall> sound =
+                calls.stream().filter(call -> fault(call).isEmpty()).toList();
+        if (sound.isEmpty()) {
             return Uni.createFrom().item(List.of());
         }
-        Uni<List<Verdict>> inTurn = Multi.createFrom()
-                .iterable(decisions)
-                .onItem()
-                .transformToUniAndConcatenate(verdict -> verdict)
-                .collect()
-                .asList()
-                .emitOn(run.log.executor());
-        return run.interrupter.guard(inTurn).map(verdicts -> verdicts.orElse(List.of()));
+        Uni<List<Verdict>> inTurn = sound.size() == 1
+                ? decide(sound.get(0), grants).map(List::of)
+                : Multi.createFrom()
+                        .iterable(sound)
+                        .onItem()
+                        .transformToUniAndConcatenate(call -> decide(call, grants))
+                        .collect()
+                        .asList();
+        return run.interrupter.guard(inTurn.emitOn(run.log.executor())).map(verdicts -> verdicts.orElse(List.of()));
+    }
+
+    private Uni<Verdict> decide(Block.ToolCall call, List<String> grants) {
+        return toolbox()
+                .decide(call, grants)
+                .chain(ruling -> preview(call, ruling)
+                        .map(preview -> new Verdict(decisionOf(call, ruling, preview.diff()), preview.fault())));
     }
 
     private Uni<RunFiles.Preview> preview(Block.ToolCall call, Ruling ruling) {
@@ -248,13 +250,18 @@ final class ToolCalls {
     /** Results are stored in the order of the calls, each as soon as those before it are. */
     private Uni<Void> execute(List<CallState> batch) {
         Map<CallState, Outcome> finished = new LinkedHashMap<>();
-        Uni<Void> all = runTogether(batch)
-                .emitOn(run.log.executor())
-                .invoke(outcome -> finished.put(outcome.call, outcome))
-                .onItem()
-                .transformToUniAndConcatenate(outcome -> run.log.append(state -> inOrder(batch, finished)))
-                .onItem()
-                .ignoreAsUni();
+        Uni<Void> all = batch.size() == 1
+                ? execute(batch.get(0))
+                        .emitOn(run.log.executor())
+                        .invoke(outcome -> finished.put(outcome.call, outcome))
+                        .replaceWithVoid()
+                : runTogether(batch)
+                        .emitOn(run.log.executor())
+                        .invoke(outcome -> finished.put(outcome.call, outcome))
+                        .onItem()
+                        .transformToUniAndConcatenate(outcome -> run.log.append(state -> inOrder(batch, finished)))
+                        .onItem()
+                        .ignoreAsUni();
         // After a cancel, the calls that did finish keep their results.
         return run.interrupter
                 .guard(all)
