@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.bridle.agent.internal.EventJson;
 import dev.bridle.schema.Json;
 import dev.bridle.schema.Rejected;
 import dev.bridle.schema.internal.StoredJson;
@@ -43,15 +44,6 @@ public record Stored(long seq, Instant time, @Nullable String runId, Event event
 
     @Override
     public String toJson() {
-        String body = Json.write(event);
-        return new StringBuilder(body.length() + 128)
-                .append(body, 0, body.length() - 1)
-                .append(",\"seq\":")
-                .append(seq)
-                .append(",\"time\":\"")
-                .append(time)
-                .append(runId == null ? "\"" : "\",\"runId\":" + Json.write(runId))
-                .append(",\"v\":" + VERSION + "}")
-                .toString();
+        return EventJson.inPlace(Json.write(event), this);
     }
 }

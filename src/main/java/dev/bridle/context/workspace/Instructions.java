@@ -4,6 +4,7 @@ import dev.bridle.schema.Rejected;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -36,7 +37,7 @@ public record Instructions(String text, List<String> problems, String file) {
     public static Instructions of(Path workspace) {
         PromptFiles files = new PromptFiles(workspace);
         List<String> problems = new ArrayList<>();
-        for (String name : FILES) {
+        for (String name : candidatesIn(workspace)) {
             try {
                 Optional<Path> file =
                         files.find(workspace.resolve(name).resolveSibling("."), name.replaceFirst(".*/", ""));
@@ -54,6 +55,16 @@ public record Instructions(String text, List<String> problems, String file) {
             }
         }
         return new Instructions("", problems);
+    }
+
+    /** One listing rules most out, where a search for each in any letter case would take several. */
+    private static List<String> candidatesIn(Path workspace) {
+        String[] present = workspace.toFile().list();
+        return present == null
+                ? FILES
+                : FILES.stream()
+                        .filter(name -> Arrays.stream(present).anyMatch(name.split("/", 2)[0]::equalsIgnoreCase))
+                        .toList();
     }
 
     /**

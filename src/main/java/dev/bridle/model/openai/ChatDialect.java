@@ -22,12 +22,14 @@ import dev.bridle.schema.ToolSpec;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Chat Completions, as OpenAI and the many servers that imitate it take it. */
 public final class ChatDialect implements Dialect {
     private static final int MAX_ID_LENGTH = 40;
     private static final int MISTRAL_ID_LENGTH = 9;
+    private static final Pattern WANTS_ALL_REASONING = Pattern.compile("(?i)deepseek|kimi");
 
     @Override
     public String path(String model, boolean streaming) {
@@ -148,7 +150,8 @@ public final class ChatDialect implements Dialect {
     private static boolean wantsAllReasoning(Prompt prompt) {
         Endpoint endpoint = prompt.endpoint();
         boolean refusesField = endpoint.isAt("groq.com") || endpoint.isAt("cerebras.ai");
-        return isDeepSeek(endpoint) || (!refusesField && prompt.model().matches("(?i).*(deepseek|kimi).*"));
+        return isDeepSeek(endpoint)
+                || (!refusesField && WANTS_ALL_REASONING.matcher(prompt.model()).find());
     }
 
     /** A result holds only text, so its images wait for the user message after the last result. */

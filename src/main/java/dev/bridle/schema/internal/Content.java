@@ -10,12 +10,14 @@ import com.fasterxml.jackson.databind.jsontype.TypeSerializer;
 import com.fasterxml.jackson.databind.util.TokenBuffer;
 import dev.bridle.schema.Json;
 import java.io.IOException;
+import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.stream.IntStream;
@@ -46,6 +48,26 @@ public abstract class Content extends JsonSerializable.Base {
             return Json.MAPPER.readTree(tokens.asParser());
         } catch (IOException e) {
             throw new UncheckedIOException(e);
+        }
+    }
+
+    /** The value's JSON if all of it is no longer than {@link #LARGE}. It gives up early, and reads no large content. */
+    public static Optional<String> shortJsonOf(Object value) {
+        StringWriter text = new StringWriter() {
+            @Override
+            public void write(char[] chars, int offset, int length) {
+                if (getBuffer().length() + length > LARGE) {
+                    throw new UncheckedIOException(new IOException("too long"));
+                }
+                super.write(chars, offset, length);
+            }
+        };
+        try {
+            // A generator of text refuses an embedded object, which is how a large content is written.
+            BY_REFERENCE.writeValue(text, value);
+            return Optional.of(text.toString());
+        } catch (IOException | UncheckedIOException tooLong) {
+            return Optional.empty();
         }
     }
 

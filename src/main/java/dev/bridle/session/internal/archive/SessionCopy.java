@@ -182,11 +182,10 @@ public final class SessionCopy implements AutoCloseable {
     }
 
     private Frame pack(Stored stored) {
-        if (!ContentStore.needsPacking(stored)) {
-            return Frame.of(stored);
-        }
-        begin();
-        return contents.pack(id, stored);
+        return ContentStore.ifShort(stored).orElseGet(() -> {
+            begin();
+            return contents.pack(id, stored);
+        });
     }
 
     private void add(Frame frame) {

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.POJONode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.bridle.agent.Event;
 import dev.bridle.agent.Stored;
+import dev.bridle.agent.internal.EventJson;
 import dev.bridle.schema.Json;
 import dev.bridle.schema.Rejected;
 import dev.bridle.schema.internal.Content;
@@ -53,15 +54,17 @@ public final class ContentStore {
         this.database = database;
     }
 
-    /** Whether {@link #pack} has more to do than to write the event's JSON. */
-    public static boolean needsPacking(Stored stored) {
-        return !longStringsOf(Content.treeOf(stored.event())).isEmpty();
+    /** The event's frame, if it is so short that {@link #pack} would have nothing to move. It does not block. */
+    public static Optional<Frame> ifShort(Stored stored) {
+        return Content.shortJsonOf(stored.event()).map(json -> new Frame(stored, EventJson.inPlace(json, stored)));
     }
 
-    /** Packs the events, on a worker if any has a long string. The answer comes on the executor, which calls this. */
+    /** Packs the events, on a worker unless all are short. The answer comes on the executor, which calls this. */
     public Uni<List<Frame>> pack(String sessionId, List<Stored> events, Executor executor) {
-        if (events.stream().noneMatch(ContentStore::needsPacking)) {
-            return Uni.createFrom().item(events.stream().map(Frame::of).toList());
+        List<Frame> frames = new ArrayList<>(events.size());
+        events.forEach(stored -> ifShort(stored).ifPresent(frames::add));
+        if (frames.size() == events.size()) {
+            return Uni.createFrom().item(frames);
         }
         return onWorker(() ->
                         events.stream().map(stored -> pack(sessionId, stored)).toList())

@@ -18,7 +18,7 @@ public final class Analyzer {
 
     /** Latin, Greek, Cyrillic, Hebrew and Arabic accents, and emoji's selectors. Other scripts' marks are letters. */
     private static final Pattern ACCENTS =
-            Pattern.compile("[\\p{M}&&[\\u0300-\\u036F\\u0591-\\u065F\\uFE00-\\uFE0F]]+");
+            Pattern.compile("[[\\u0300-\\u036F\\u0591-\\u065F\\uFE00-\\uFE0F]&&\\p{M}]+");
 
     private static final int MAX_TERM_CHARS = 200;
 
@@ -43,7 +43,9 @@ public final class Analyzer {
     private final UnaryOperator<String> normalizer;
 
     private Analyzer(String unspaced, UnaryOperator<String> normalizer) {
-        this.word = Pattern.compile("([" + unspaced + "]+)|[\\p{L}\\p{N}\\p{M}&&[^" + unspaced + "]]+");
+        // A script's test is slow, so each class first settles what it can of ASCII.
+        this.word = Pattern.compile("([[^\\w\\s]&&[" + unspaced + "]]+)"
+                + "|[\\p{Alnum}[\\P{ASCII}&&[\\p{L}\\p{N}\\p{M}]&&[^" + unspaced + "]]]+");
         this.normalizer = normalizer;
     }
 

@@ -18,11 +18,13 @@ public final class SearchIndex {
 
     /** A row with an image is too large to read for its text, so the release's lower-case copy serves. */
     private static final String OLD_MESSAGES = """
-            SELECT session_id, seq, words, CASE WHEN octet_length(body) < 100000 THEN body ELSE '{}' END FROM events
-            WHERE words IS NOT NULL AND (session_id, seq) > (?, ?) ORDER BY session_id, seq LIMIT ?""";
+        SELECT session_id, seq, words, CASE WHEN octet_length(body) < 100000 THEN body ELSE '{}' END FROM events
+        WHERE words IS NOT NULL AND (session_id, seq) > (?, ?) ORDER BY session_id, seq LIMIT ?\
+        """;
 
     private static final String OLD_TITLES = """
-            SELECT id, 0, title, '{}' FROM sessions WHERE title IS NOT NULL AND (id, 0) > (?, ?) ORDER BY id LIMIT ?""";
+        SELECT id, 0, title, '{}' FROM sessions WHERE title IS NOT NULL AND (id, 0) > (?, ?) ORDER BY id LIMIT ?\
+        """;
 
     private record Text(String sessionId, long seq, String body, boolean byUser) {}
 
@@ -30,6 +32,9 @@ public final class SearchIndex {
 
     /** Only queues its statement, which has the guard, so it costs no round trip. */
     public static void add(Sql sql, String sessionId, long seq, String text, boolean byUser) throws SQLException {
+        if (text.isEmpty()) {
+            return;
+        }
         String body = Snippet.head(text, SEARCHED_CHARS);
         String terms = Analyzer.FOLDING.terms(body).stream().distinct().collect(Collectors.joining(" "));
         if (!terms.isEmpty()) {
