@@ -5,6 +5,8 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,6 +43,21 @@ record Change(
 
     Change ended(List<Edit> found, Map<String, String> unrecorded, boolean afterCrash) {
         return new Change(id, root, only, started, Instant.now(), null, found, unrecorded, afterCrash, null);
+    }
+
+    /** With these files left out, so that an undo does not touch them. */
+    Change sparing(Set<String> paths) {
+        List<Edit> rest =
+                edits.stream().filter(edit -> !paths.contains(edit.path())).toList();
+        Map<String, String> unrecorded = new TreeMap<>(leftOut);
+        paths.forEach(path -> unrecorded.put(path, OnlyCopies.REASON));
+        return new Change(id, root, only, started, ended, before, rest, unrecorded, late, problem);
+    }
+
+    List<String> onlyCopies() {
+        return leftOut.keySet().stream()
+                .filter(path -> OnlyCopies.REASON.equals(leftOut.get(path)))
+                .toList();
     }
 
     Change failed(String why) {

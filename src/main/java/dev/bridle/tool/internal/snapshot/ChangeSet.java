@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -17,7 +18,7 @@ public final class ChangeSet {
     /** A file's edits in a row, with nobody else's between them. */
     private record Stretch(Edit edit, Instant ended) {}
 
-    private final SortedMap<String, List<Stretch>> byPath = new TreeMap<>();
+    private final Map<String, List<Stretch>> byPath = new TreeMap<>();
     private final SortedMap<String, String> leftOut = new TreeMap<>();
     private final Set<String> problems = new LinkedHashSet<>();
     private @Nullable String root;
@@ -75,6 +76,8 @@ public final class ChangeSet {
         root = change.root();
         late |= change.late();
         leftOut.putAll(change.leftOut());
+        // What earlier calls did to such a file is not undone either.
+        change.onlyCopies().forEach(byPath::remove);
         Optional.ofNullable(change.problem()).ifPresent(problems::add);
         for (Edit edit : change.edits()) {
             List<Stretch> stretches = byPath.computeIfAbsent(edit.path(), path -> new ArrayList<>());

@@ -1,20 +1,11 @@
 package dev.bridle.tool.internal.snapshot;
 
 import dev.bridle.tool.Workspace;
-import dev.bridle.tool.files.Place;
-import dev.bridle.tool.files.RealPaths;
 import dev.bridle.tool.files.WorkspaceFiles;
 import dev.bridle.tool.internal.Diffs;
 import jakarta.inject.Singleton;
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.FileVisitResult;
-import java.nio.file.Files;
-import java.nio.file.LinkOption;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.SimpleFileVisitor;
-import java.nio.file.attribute.BasicFileAttributes;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -107,7 +98,7 @@ public final class FileHistory {
                         named(changed) + " changed after the run wrote " + (changed.size() == 1 ? "it" : "them"));
             }
             snapshots.announce(changes.root(), changes.paths());
-            // For forks.
+            // A fork from an earlier time must take the undo back too.
             snapshots.journal(journal).write(Journal.BY_USER, Change.of(Path.of(changes.root()), edits, null));
             restorer.applyAll(edits);
         }
@@ -123,7 +114,7 @@ public final class FileHistory {
 
     /** Copies a session's own folder, and takes back in the copy all that was done after that time. */
     public void copy(String journalName, Workspace from, Workspace to, @Nullable Instant time) throws IOException {
-        copyFiles(from, to);
+        FolderCopy.copy(files, from, to);
         if (time == null) {
             return;
         }
@@ -160,39 +151,5 @@ public final class FileHistory {
         try (Repository repository = snapshots.open(running.root())) {
             return snapshots.soFar(repository, running, Set.of(), false);
         }
-    }
-
-    private void copyFiles(Workspace from, Workspace to) throws IOException {
-        Path source = RealPaths.of(from.root());
-        Files.walkFileTree(source, new SimpleFileVisitor<>() {
-            @Override
-            public FileVisitResult preVisitDirectory(Path folder, BasicFileAttributes attributes) throws IOException {
-                Files.createDirectories(copyOf(folder));
-                return FileVisitResult.CONTINUE;
-            }
-
-            @Override
-            public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) throws IOException {
-                try {
-                    if (attributes.isSymbolicLink()) {
-                        Files.createSymbolicLink(copyOf(file), Files.readSymbolicLink(file));
-                    } else if (attributes.isRegularFile()) {
-                        try (InputStream bytes = files.open(new Place(source, file, file))) {
-                            Files.copy(bytes, copyOf(file));
-                        }
-                        Files.setPosixFilePermissions(
-                                copyOf(file), Files.getPosixFilePermissions(file, LinkOption.NOFOLLOW_LINKS));
-                        Files.setLastModifiedTime(copyOf(file), attributes.lastModifiedTime());
-                    }
-                } catch (NoSuchFileException gone) {
-                    // A running command has deleted it.
-                }
-                return FileVisitResult.CONTINUE;
-            }
-
-            private Path copyOf(Path path) {
-                return to.root().resolve(source.relativize(path));
-            }
-        });
     }
 }

@@ -101,7 +101,7 @@ final class Repository implements AutoCloseable {
     }
 
     /** From now on, what the journal names is not pruned. */
-    void serve(Journal journal) throws IOException {
+    void keepFor(Journal journal) throws IOException {
         Path note = folder.resolve(JOURNALS).resolve(journal.name());
         if (!Files.exists(note)) {
             journal.noteRoot(git.workspace().toString());

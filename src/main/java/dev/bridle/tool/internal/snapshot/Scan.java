@@ -49,7 +49,7 @@ final class Scan {
     /** With {@code only}, other files are not looked at, and that one is stored even if it is ignored. */
     Snapshot take(@Nullable String only) throws IOException {
         if (only == null) {
-            status().forEach(this::sort);
+            status().forEach(this::classify);
         } else {
             consider(only, true);
         }
@@ -104,7 +104,7 @@ final class Scan {
     }
 
     /** A line has one letter for the index against HEAD, one for the file against the index, and the path. */
-    private void sort(String line) {
+    private void classify(String line) {
         String path = line.substring(3);
         if (line.startsWith("!!")) {
             skip(path, "ignored");
@@ -118,7 +118,7 @@ final class Scan {
     }
 
     private void consider(String path, boolean mayBeIndexed) {
-        BasicFileAttributes file = attributesOf(path);
+        BasicFileAttributes file = attributesOf(root, path);
         if (file == null || !(file.isRegularFile() || file.isSymbolicLink())) {
             if (path.indexOf('\uFFFD') >= 0) {
                 skip(path, "its name is not UTF-8");
@@ -140,12 +140,10 @@ final class Scan {
     }
 
     private void skip(String path, String reason) {
-        BasicFileAttributes file = attributesOf(path);
-        skipped.put(
-                path, new Snapshot.Skipped(reason, file == null ? "" : file.size() + " " + file.lastModifiedTime()));
+        skipped.put(path, new Snapshot.Skipped(reason, Snapshot.Skipped.stampOf(attributesOf(root, path))));
     }
 
-    private @Nullable BasicFileAttributes attributesOf(String path) {
+    static @Nullable BasicFileAttributes attributesOf(Path root, String path) {
         try {
             return Files.readAttributes(root.resolve(path), BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
         } catch (IOException | InvalidPathException gone) {

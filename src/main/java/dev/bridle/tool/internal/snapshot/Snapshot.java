@@ -1,7 +1,9 @@
 package dev.bridle.tool.internal.snapshot;
 
+import java.nio.file.attribute.BasicFileAttributes;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A workspace at one moment.
@@ -11,7 +13,15 @@ import java.util.Optional;
  */
 record Snapshot(String tree, Map<String, Skipped> skipped) {
     /** {@code stamp} is its size and time, which are enough to tell that it has changed. */
-    record Skipped(String reason, String stamp) {}
+    record Skipped(String reason, String stamp) {
+        static String stampOf(@Nullable BasicFileAttributes file) {
+            return file == null ? "" : file.size() + " " + file.lastModifiedTime();
+        }
+
+        long size() {
+            return stamp.isEmpty() ? 0 : Long.parseLong(stamp.substring(0, stamp.indexOf(' ')));
+        }
+    }
 
     /** Why this file, or a folder above it, was not recorded. */
     Optional<String> reasonFor(String path) {

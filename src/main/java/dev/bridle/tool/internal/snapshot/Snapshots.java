@@ -9,12 +9,9 @@ import dev.bridle.tool.sandbox.Sandbox;
 import jakarta.inject.Singleton;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.nio.file.attribute.FileTime;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -23,7 +20,6 @@ import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
@@ -34,9 +30,6 @@ public final class Snapshots {
 
     /** A workspace that is too large would otherwise be walked again for every call. */
     private static final Duration PAUSE_AFTER_FAILURE = Duration.ofMinutes(1);
-
-    /** How far the times of files may lag behind the clock. */
-    private static final Duration FILE_CLOCK_TICK = Duration.ofMillis(10);
 
     private record Pause(Instant until, String problem) {}
 
@@ -97,7 +90,7 @@ public final class Snapshots {
         String problem = pause != null ? pause.problem() : enabled ? null : "bridle.files.snapshots is false";
         if (problem == null) {
             try (Repository repository = open(root.toString())) {
-                repository.serve(journal);
+                repository.keepFor(journal);
                 String path = only == null ? null : root.relativize(only.real()).toString();
                 Change change = Change.starting(root, path, new Scan(repository, protectedPaths).take(path));
                 journal.write(run, change);
@@ -200,50 +193,14 @@ public final class Snapshots {
         if (edits.size() > Scan.MAX_FILES) {
             throw new IOException("one call changed more than " + Scan.MAX_FILES + " files");
         }
-        if (change.only() == null) {
-            boolean lost = before.skipped().keySet().stream().anyMatch(leftOut::containsKey);
-            Set<String> moved = movedIn(change, edits, lost);
-            moved.forEach(path -> leftOut.put(path, "it may be the only copy of something that was not recorded"));
-            edits = edits.stream().filter(edit -> !moved.contains(edit.path())).toList();
-        }
-        return change.ended(edits, leftOut, late);
-    }
-
-    /**
-     * Files that are older than the call, although no snapshot had their bytes, as after {@code mv .git old}. An undo would
-     * destroy them. Moving a file itself, or packing it with gzip, renews its ctime, but so does unpacking an archive. So the
-     * time of its content counts only if something unrecorded was {@code lost}: if it has changed or gone.
-     */
-    private static Set<String> movedIn(Change change, List<Edit> edits, boolean lost) {
-        Set<String> recorded = edits.stream()
-                .map(Edit::before)
-                .filter(Objects::nonNull)
-                .map(Version::hash)
-                .collect(Collectors.toSet());
-        Instant start = change.started().minus(FILE_CLOCK_TICK);
-        Set<String> moved = new HashSet<>();
-        for (Edit edit : edits) {
-            try {
-                if (edit.after() != null
-                        && !recorded.contains(edit.after().hash())
-                        && Files.getAttribute(
-                                        Path.of(change.root(), edit.path()),
-                                        lost ? "lastModifiedTime" : "unix:ctime",
-                                        LinkOption.NOFOLLOW_LINKS)
-                                instanceof FileTime time
-                        && time.toInstant().isBefore(start)) {
-                    moved.add(edit.path());
-                }
-            } catch (IOException goneSince) {
-                // Then an undo has nothing to destroy.
-            }
-        }
-        return moved;
+        Change done = change.ended(edits, leftOut, late);
+        return change.only() == null ? done.sparing(OnlyCopies.moved(before, done)) : done;
     }
 
     private void complete(Journal journal, String run, Change change, Set<String> foreign, boolean late) {
+        Snapshot before = change.before();
         // A session that was deleted in the middle of a call has no journal any more.
-        if (change.before() == null || !Files.exists(journal.folder())) {
+        if (before == null || !Files.exists(journal.folder())) {
             return;
         }
         try (Repository repository = open(change.root())) {
@@ -251,7 +208,7 @@ public final class Snapshots {
             if (change.only() != null && !done.changedNothing()) {
                 announce(change.root(), List.of(change.only()));
             }
-            journal.write(run, done);
+            journal.write(run, done.sparing(OnlyCopies.copied(before, done, journal, run)));
 
         } catch (IOException | RuntimeException e) {
             writeOrWarn(journal, run, change.failed(warn(change.root(), e)));

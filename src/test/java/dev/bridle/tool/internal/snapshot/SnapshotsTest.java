@@ -131,6 +131,21 @@ class SnapshotsTest {
     }
 
     @Test
+    void anUndoSparesTheCopyOfAnIgnoredFileOnlyIfTheOriginalIsLost() throws IOException {
+        sh("echo '*.key' > .gitignore; echo one > a.key; echo second > b.key");
+        sh("echo the third > c.key; echo stays here > d.key");
+        call("cp a.key a; cp b.key b; cp d.key d; echo x > new");
+        call("rm a.key; echo other > b.key");
+        call("cp c.key c; rm c.key");
+
+        assertThat(changes().paths()).containsExactly("d", "new");
+        assertThat(changes().leftOut()).containsOnlyKeys("a", "b", "c", "a.key", "b.key", "c.key");
+        undo();
+        assertThat(sh("cat a b c")).isEqualTo("one\nsecond\nthe third\n");
+        assertThat(root.resolve("d")).doesNotExist();
+    }
+
+    @Test
     void theUsersEditBetweenCallsIsNeitherListedNorLost() throws IOException {
         call("echo one > a; echo one > b");
         sh("echo mine >> a; echo mine > c");
