@@ -8,12 +8,11 @@ import dev.bridle.telemetry.Secrets;
 import dev.bridle.tool.Tool;
 import dev.bridle.tool.internal.FixedTools;
 import dev.bridle.tool.internal.Names;
+import dev.bridle.tool.internal.ToolHttp;
 import dev.bridle.tool.permission.Glob;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpClient;
-import io.vertx.core.http.HttpClientOptions;
 import io.vertx.core.http.PoolOptions;
-import io.vertx.core.tracing.TracingPolicy;
 import jakarta.inject.Singleton;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -36,19 +35,12 @@ final class ApiTools implements FixedTools {
     private static final int MANY_TOOLS = 128;
 
     private static final int CONNECTIONS_PER_HOST = 1_000;
-    private static final int CONNECT_MILLIS = 10_000;
 
     private final List<Tool> tools = new ArrayList<>();
 
     ApiTools(ApiSettings settings, Vertx vertx, Secrets secrets) {
-        // No connection is used twice: a call that met one as the service closed it could not be sent again.
         HttpClient client = vertx.createHttpClient(
-                new HttpClientOptions()
-                        .setKeepAlive(false)
-                        .setConnectTimeout(CONNECT_MILLIS)
-                        .setMaxHeaderSize(64 << 10)
-                        .setTracingPolicy(TracingPolicy.IGNORE),
-                new PoolOptions().setHttp1MaxSize(CONNECTIONS_PER_HOST));
+                ToolHttp.clientOptions(), new PoolOptions().setHttp1MaxSize(CONNECTIONS_PER_HOST));
         new TreeMap<>(settings.apis()).forEach((name, api) -> {
             if (!Names.server(name).equals(name)) {
                 throw Rejected.badSetting(

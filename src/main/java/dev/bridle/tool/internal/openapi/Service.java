@@ -6,13 +6,12 @@ import dev.bridle.schema.Rejected;
 import dev.bridle.telemetry.Secrets;
 import dev.bridle.tool.ToolContext;
 import dev.bridle.tool.ToolResult;
+import dev.bridle.tool.internal.ToolHttp;
 import io.smallrye.mutiny.Uni;
 import io.smallrye.mutiny.subscription.UniEmitter;
 import io.vertx.core.Handler;
-import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpClient;
 import io.vertx.core.http.HttpClientRequest;
-import io.vertx.core.http.HttpClientResponse;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.RequestOptions;
 import java.net.URI;
@@ -110,7 +109,9 @@ final class Service {
         open.exceptionHandler(fail)
                 .response()
                 .onFailure(fail)
-                .onSuccess(response -> read(response.exceptionHandler(fail), result));
+                .onSuccess(response -> ToolHttp.body(response, Replies.MAX_BYTES)
+                        .onFailure(fail)
+                        .onSuccess(body -> result.complete(Replies.resultOf(response, body, secrets))));
         // A call that was cancelled while it connected is not sent.
         if (ended.get()) {
             return;
@@ -122,16 +123,6 @@ final class Service {
         } else {
             open.end("");
         }
-    }
-
-    private void read(HttpClientResponse response, UniEmitter<? super ToolResult> result) {
-        Buffer body = Buffer.buffer();
-        Runnable finish = () -> result.complete(Replies.resultOf(response, body, secrets));
-        response.endHandler(end -> finish.run()).handler(chunk -> {
-            if (body.length() <= Replies.MAX_BYTES && body.appendBuffer(chunk).length() > Replies.MAX_BYTES) {
-                finish.run();
-            }
-        });
     }
 
     private ToolResult failure(String what, Throwable cause) {

@@ -1,17 +1,15 @@
 package dev.bridle.tool.internal.web;
 
 import dev.bridle.schema.Rejected;
+import dev.bridle.tool.internal.ToolHttp;
 import io.vertx.core.Future;
-import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpClient;
-import io.vertx.core.http.HttpClientOptions;
 import io.vertx.core.http.HttpClientRequest;
 import io.vertx.core.http.HttpClientResponse;
 import io.vertx.core.http.RequestOptions;
 import io.vertx.core.net.SocketAddress;
-import io.vertx.core.tracing.TracingPolicy;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -25,7 +23,6 @@ import org.jspecify.annotations.Nullable;
 /** Makes one GET request, to an address that the guard has seen: the name is not looked up a second time. It blocks. */
 final class Downloader {
     static final int MAX_BYTES = 2 << 20;
-    private static final int CONNECT_MILLIS = 10_000;
 
     interface Resolver {
         InetAddress[] addressesOf(String host) throws UnknownHostException;
@@ -39,13 +36,7 @@ final class Downloader {
     private final Resolver resolver;
 
     Downloader(Vertx vertx, AddressGuard guard, Resolver resolver) {
-        // It asks for no compression, so a small reply cannot unpack to a large one.
-        this.client = vertx.createHttpClient(new HttpClientOptions()
-                .setKeepAlive(false)
-                .setForceSni(true)
-                .setConnectTimeout(CONNECT_MILLIS)
-                .setMaxHeaderSize(64 << 10)
-                .setTracingPolicy(TracingPolicy.IGNORE));
+        this.client = vertx.createHttpClient(ToolHttp.clientOptions().setForceSni(true));
         this.guard = guard;
         this.resolver = resolver;
     }
@@ -82,31 +73,19 @@ final class Downloader {
                 .putHeader("Accept", "text/markdown, text/html, text/plain, */*;q=0.5")
                 .putHeader("Accept-Encoding", "identity"));
         try {
-            return opening.compose(request -> request.send().compose(Downloader::read))
+            return opening.compose(request ->
+                            request.exceptionHandler(closed -> {}).send().compose(Downloader::read))
                     .toCompletionStage()
                     .toCompletableFuture()
                     .get(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
         } finally {
-            opening.onSuccess(request ->
-                    request.exceptionHandler(closed -> {}).connection().close());
+            opening.onSuccess(request -> request.connection().close());
         }
     }
 
     private static Future<Reply> read(HttpClientResponse response) {
-        Promise<Reply> read = Promise.promise();
-        Buffer body = Buffer.buffer();
-        Reply reply = new Reply(
-                response.statusCode(),
-                Objects.toString(response.getHeader("Content-Type"), ""),
-                response.getHeader("Location"),
-                body);
-        response.exceptionHandler(read::tryFail)
-                .endHandler(end -> read.tryComplete(reply))
-                .handler(chunk -> {
-                    if (body.length() <= MAX_BYTES && body.appendBuffer(chunk).length() > MAX_BYTES) {
-                        read.tryComplete(reply);
-                    }
-                });
-        return read.future();
+        String type = Objects.toString(response.getHeader("Content-Type"), "");
+        return ToolHttp.body(response, MAX_BYTES)
+                .map(body -> new Reply(response.statusCode(), type, response.getHeader("Location"), body));
     }
 }

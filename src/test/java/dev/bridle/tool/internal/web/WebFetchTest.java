@@ -18,6 +18,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Predicate;
 import org.junit.jupiter.api.AfterAll;
@@ -35,6 +36,7 @@ class WebFetchTest {
               b</pre><table><tr><td>k<td>v</table>""";
 
     private static final List<String> REQUESTS = new CopyOnWriteArrayList<>();
+    private static final CompletableFuture<Void> HUNG_UP = new CompletableFuture<>();
     private static Vertx vertx;
     private static int port;
 
@@ -74,6 +76,8 @@ class WebFetchTest {
             case "/huge" -> response.end("x".repeat(3 << 20));
             case "/image" -> response.putHeader("Content-Type", "image/png").end("PNG");
             case "/stalls" -> response.setChunked(true).write("a");
+            case "/unended" ->
+                response.closeHandler(HUNG_UP::complete).setChunked(true).write("x".repeat(3 << 20));
             default -> response.setStatusCode(404).end("gone");
         }
     }
@@ -113,6 +117,12 @@ class WebFetchTest {
         assertThat(fetch("/missing", 0)).isEqualTo(ToolResult.error("HTTP 404\ngone"));
         assertThat(fetch("/stalls", 0, Duration.ofMillis(200)).content())
                 .contains("no whole answer within 0.2 seconds");
+    }
+
+    @Test
+    void hangsUpOnAReplyThatItDoesNotReadToItsEnd() {
+        assertThat(fetch("/unended", 2 << 20).content()).contains("first 2 MB");
+        assertThat(HUNG_UP).succeedsWithin(Duration.ofSeconds(30));
     }
 
     @ParameterizedTest
