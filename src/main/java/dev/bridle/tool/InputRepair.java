@@ -98,7 +98,7 @@ final class InputRepair {
                             .orElse(written);
             JsonNode wanted = declared.get(name);
             if (wanted == null) {
-                if (!isClosed(schema) || !isIdle(name, value)) {
+                if (!isClosed(schema) || !canBeDropped(name, value)) {
                     repaired.set(name, value);
                 }
                 continue;
@@ -120,10 +120,11 @@ final class InputRepair {
                                 && OTHER_NAMES.getOrDefault(name, Set.of()).contains(plain)));
     }
 
-    private boolean isIdle(String name, JsonNode value) {
-        String plain = Spelling.plain(name);
+    /** Whether an argument that the schema does not list can go without changing what the call does. */
+    private boolean canBeDropped(String name, JsonNode value) {
         return value.isNull()
-                || (REMARKS.contains(plain) && root.path("properties").has("command"));
+                || (REMARKS.contains(Spelling.plain(name))
+                        && root.path("properties").has("command"));
     }
 
     /** Whether an optional parameter was filled with a placeholder that its schema cannot take. */

@@ -44,7 +44,7 @@ public final class BashTool implements Tool, Abridged {
         this.longest = settings.timeout();
     }
 
-    /** On its own: nothing else can read or stop its background commands, so they last no longer than a call may. */
+    /** For use without {@code bash_output}. Nothing can stop its background commands, so they end when a call would. */
     public BashTool(Sandbox sandbox, Secrets secrets, Timeouts timeouts, ToolSettings settings) {
         this(sandbox, new Jobs(sandbox, secrets, timeouts, settings.timeout()), settings);
     }

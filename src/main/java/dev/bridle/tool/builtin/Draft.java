@@ -76,7 +76,7 @@ final class Draft {
                     return "line " + lineOf(text, match.start()) + " (where blanks or quotes differed)";
                 }
             }
-            closest = mayQuote ? NearMiss.closest(text, oldText) : "";
+            closest = mayQuote ? ClosestText.in(text, oldText) : "";
         }
         throw notFound(
                 closest.isEmpty() ? "Call read_file, and copy it exactly from there." : "Copy it exactly. " + closest);

@@ -58,24 +58,7 @@ public final class EditFileTool extends FileTool implements Abridged, PolicyBoun
                         .optional("oldText", oldText())
                         .optional("newText", newText())
                         .optional("replaceAll", Parameters.bool("Replace every occurrence"))
-                        .optional(
-                                "edits",
-                                Parameters.list(
-                                                "Applied in order, all or none",
-                                                Parameters.create()
-                                                        .required(
-                                                                "oldText",
-                                                                Json.object()
-                                                                        .put("type", "string")
-                                                                        .put("minLength", 1))
-                                                        .required(
-                                                                "newText",
-                                                                Json.object().put("type", "string"))
-                                                        .optional(
-                                                                "replaceAll",
-                                                                Json.object().put("type", "boolean"))
-                                                        .toSchema())
-                                        .put("maxItems", MAX_EDITS)));
+                        .optional("edits", editList()));
         this.files = files;
         this.unquotable = unquotable;
     }
@@ -163,6 +146,14 @@ public final class EditFileTool extends FileTool implements Abridged, PolicyBoun
             }
             return bytes;
         }
+    }
+
+    private static ObjectNode editList() {
+        Parameters edit = Parameters.create()
+                .required("oldText", Json.object().put("type", "string").put("minLength", 1))
+                .required("newText", Json.object().put("type", "string"))
+                .optional("replaceAll", Json.object().put("type", "boolean"));
+        return Parameters.list("Applied in order, all or none", edit.toSchema()).put("maxItems", MAX_EDITS);
     }
 
     private static ObjectNode oldText() {

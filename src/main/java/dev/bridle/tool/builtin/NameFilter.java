@@ -37,18 +37,14 @@ final class NameFilter {
 
     private boolean matches(Place file) {
         if (!nameOnly) {
-            return negated
-                    != (glob.matches(folder.named().relativize(file.named()).toString()) || glob.matches(file.name()));
+            return negated != (glob.matches(fromFolder(file)) || glob.matches(file.name()));
         }
         boolean named = glob.matches(file.named().getFileName().toString());
         // As in ripgrep, a name that is left out may be a folder's.
-        return negated
-                ? !named
-                        && Stream.of(folder.named()
-                                        .relativize(file.named())
-                                        .toString()
-                                        .split("/"))
-                                .noneMatch(glob::matches)
-                : named;
+        return negated ? !named && Stream.of(fromFolder(file).split("/")).noneMatch(glob::matches) : named;
+    }
+
+    private String fromFolder(Place file) {
+        return folder.named().relativize(file.named()).toString();
     }
 }

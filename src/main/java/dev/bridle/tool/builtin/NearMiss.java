@@ -1,14 +1,11 @@
 package dev.bridle.tool.builtin;
 
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 
 /** Finds a passage that a model has copied with other blanks or quotes, and fits the new text to what is really there. */
 final class NearMiss {
@@ -17,10 +14,6 @@ final class NearMiss {
 
     private static final String CURLY_QUOTES = "‘’‚“”„";
     private static final String QUOTES = "'\"" + CURLY_QUOTES;
-    private static final int COMPARED_LINES = 8;
-    private static final int SHOWN_LINES = 30;
-    private static final int SHOWN_LINE_CHARS = 1_000;
-    private static final double LEAST_LIKENESS = 0.4;
 
     private NearMiss() {}
 
@@ -104,36 +97,6 @@ final class NearMiss {
         return text.chars().anyMatch(c -> CURLY_QUOTES.indexOf(c) >= 0);
     }
 
-    /** The lines that are most like the wanted ones, after a sentence that says where they are; or nothing. */
-    static String closest(String text, String wanted) {
-        List<String> lines = text.lines().toList();
-        List<String> sought = wanted.strip().lines().toList();
-        List<BitSet> pairs =
-                sought.stream().limit(COMPARED_LINES).map(NearMiss::pairs).toList();
-        double[] scores = new double[lines.size()];
-        for (int i = 0; i < lines.size(); i++) {
-            BitSet line = pairs(lines.get(i));
-            for (int j = 0; j < pairs.size() && j <= i; j++) {
-                BitSet shared = (BitSet) line.clone();
-                shared.and(pairs.get(j));
-                scores[i - j] += (2.0 * shared.cardinality() + 0.5)
-                        / (line.cardinality() + pairs.get(j).cardinality() + 0.5);
-            }
-        }
-        int best = IntStream.range(0, scores.length)
-                .reduce((one, other) -> scores[other] > scores[one] ? other : one)
-                .orElse(-1);
-        if (best < 0 || pairs.isEmpty() || scores[best] < LEAST_LIKENESS * pairs.size()) {
-            return "";
-        }
-        // Lines are shown whole or not at all, since half of a secret would not be masked.
-        return lines.stream()
-                .skip(best)
-                .limit(Math.min(sought.size(), SHOWN_LINES))
-                .map(line -> line.length() > SHOWN_LINE_CHARS ? "[a long line]" : line)
-                .collect(Collectors.joining("\n", "The closest text begins at line " + (best + 1) + ":\n", ""));
-    }
-
     /** A deeper indentation than any that is known keeps its surplus, or is scaled where tabs stand for spaces. */
     private static Optional<String> translated(String indent, Map<String, String> known) {
         if (!isOfOneKind(indent + String.join("", known.values()))) {
@@ -203,15 +166,5 @@ final class NearMiss {
     private static String indentOf(String line) {
         return line.substring(
                 0, (int) line.chars().takeWhile(c -> isBlank((char) c)).count());
-    }
-
-    /** The pairs of neighbouring characters, hashed. */
-    private static BitSet pairs(String line) {
-        String text = line.strip();
-        BitSet pairs = new BitSet();
-        for (int i = 1; i < text.length(); i++) {
-            pairs.set((text.charAt(i - 1) * 67 + text.charAt(i)) % 2048);
-        }
-        return pairs;
     }
 }

@@ -21,26 +21,7 @@ final class UpdateTasksTool implements Tool, Abridged {
     private final ToolSpec spec = ToolSpec.of(
             "update_tasks",
             "Show the user your task list, for work of several steps. Give the whole list each time that it changes.",
-            Parameters.create()
-                    .required(
-                            "tasks",
-                            Parameters.list(
-                                            "In order",
-                                            Parameters.create()
-                                                    .required(
-                                                            "text",
-                                                            Parameters.string("A few words")
-                                                                    .put("minLength", 1)
-                                                                    .put("maxLength", 500))
-                                                    .required(
-                                                            "status",
-                                                            Parameters.choice(
-                                                                    "One at a time is doing",
-                                                                    "pending",
-                                                                    "doing",
-                                                                    "done"))
-                                                    .toSchema())
-                                    .put("maxItems", MAX_TASKS)));
+            Parameters.create().required("tasks", taskList()));
 
     @Override
     public ToolSpec spec() {
@@ -63,5 +44,14 @@ final class UpdateTasksTool implements Tool, Abridged {
         return Uni.createFrom()
                 .item(ToolResult.of(
                         Collections.frequency(statuses, "done") + " of " + statuses.size() + " tasks are done."));
+    }
+
+    private static JsonNode taskList() {
+        Parameters task = Parameters.create()
+                .required(
+                        "text",
+                        Parameters.string("A few words").put("minLength", 1).put("maxLength", 500))
+                .required("status", Parameters.choice("One at a time is doing", "pending", "doing", "done"));
+        return Parameters.list("In order", task.toSchema()).put("maxItems", MAX_TASKS);
     }
 }

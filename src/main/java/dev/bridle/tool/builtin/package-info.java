@@ -1,4 +1,4 @@
-/** The six tools that work on a workspace: a shell, and reading, writing and searching files. */
+/** The built-in tools: a shell, a task list, and those that read, write and search files. */
 @NullMarked
 package dev.bridle.tool.builtin;
 

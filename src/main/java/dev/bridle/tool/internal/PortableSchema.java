@@ -8,7 +8,6 @@ import dev.bridle.schema.Json;
 import dev.bridle.schema.Rejected;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
@@ -19,6 +18,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
+import java.util.stream.Stream;
 
 /**
  * Rewrites a server's schema, of any draft, in the plain JSON Schema 2020-12 that vendors and Bridle's validator all
@@ -73,6 +73,13 @@ public final class PortableSchema {
     /** A schema of any type that is part of a larger document, in which its references are looked up. */
     public static ObjectNode of(JsonNode schema, JsonNode document) {
         return new PortableSchema(document).rewrite(schema);
+    }
+
+    /** What a reference such as {@code #/a/b%20c} names in the document. It is a missing node for any other form. */
+    public static JsonNode pointedAt(JsonNode document, String reference) {
+        return reference.matches("#/([^%]|%\\p{XDigit}{2})*+")
+                ? document.at(URLDecoder.decode(reference.substring(1).replace("+", "%2B"), StandardCharsets.UTF_8))
+                : MissingNode.getInstance();
     }
 
     private static void gatherProperties(JsonNode schema, Map<String, Set<JsonNode>> found) {
@@ -210,13 +217,15 @@ public final class PortableSchema {
     private JsonNode find(String reference) {
         String local =
                 reference.replaceFirst("^" + Pattern.quote(root.path("$id").asText()) + "(?=#)", "");
-        if (local.matches("#(/([^%]|%\\p{XDigit}{2})*+)?")) {
-            return root.at(URLDecoder.decode(local.substring(1).replace("+", "%2B"), StandardCharsets.UTF_8));
+        if (local.equals("#")) {
+            return root;
         }
-        List<JsonNode> definitions = new ArrayList<>();
-        root.path("$defs").forEach(definitions::add);
-        root.path("definitions").forEach(definitions::add);
-        return definitions.stream()
+        if (local.startsWith("#/")) {
+            return pointedAt(root, local);
+        }
+        return Stream.concat(
+                        root.path("$defs").valueStream(),
+                        root.path("definitions").valueStream())
                 .filter(each -> local.equals(each.path("$id").asText())
                         || local.equals("#" + each.path("$anchor").asText()))
                 .findFirst()
@@ -238,7 +247,7 @@ public final class PortableSchema {
     }
 
     private ArrayNode rewriteAll(JsonNode schemas) {
-        ArrayNode all = Json.MAPPER.createArrayNode();
+        ArrayNode all = Json.array();
         schemas.forEach(schema -> all.add(rewrite(schema)));
         return all;
     }

@@ -80,22 +80,27 @@ final class AccessTokens {
                 throw new McpFailure("its metadata is for another resource, " + named);
             }
             Map<String, String> form = new LinkedHashMap<>(Map.of("resource", named));
-            Stream<String> asked =
-                    Stream.concat(Stream.ofNullable(client.scope()), parameter(challenge, "scope").stream());
-            String scope = Optional.of(asked.flatMap(Pattern.compile(" ")::splitAsStream)
-                            .distinct()
-                            .collect(Collectors.joining(" ")))
-                    .filter(text -> !text.isEmpty())
-                    .orElse(resource.path("scopes_supported")
-                            .valueStream()
-                            .map(JsonNode::asText)
-                            .collect(Collectors.joining(" ")));
+            String scope = scope(challenge, resource);
             if (!scope.isEmpty()) {
                 form.put("scope", scope);
             }
             return authorizationServer(resource.path("authorization_servers"))
                     .flatMap(found -> grant(found, form).flatMap(grant -> token(found, grant)));
         });
+    }
+
+    /** The scopes that the entry and the challenge ask for, or else all that the resource has. */
+    private String scope(String challenge, JsonNode resource) {
+        String asked = Stream.concat(Stream.ofNullable(client.scope()), parameter(challenge, "scope").stream())
+                .flatMap(Pattern.compile(" ")::splitAsStream)
+                .distinct()
+                .collect(Collectors.joining(" "));
+        return asked.isEmpty()
+                ? resource.path("scopes_supported")
+                        .valueStream()
+                        .map(JsonNode::asText)
+                        .collect(Collectors.joining(" "))
+                : asked;
     }
 
     /** Credentials belong to one issuer: the one that the entry names, or else the first that was used. */

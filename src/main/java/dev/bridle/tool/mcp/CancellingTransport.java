@@ -18,13 +18,13 @@ import reactor.core.publisher.Mono;
  */
 record CancellingTransport(McpClientTransport transport) implements McpClientTransport {
 
-    /** Travels down with a call, and is given the notice that would withdraw it. */
-    private record Withdrawal(AtomicReference<Mono<Void>> notice) {}
+    /** Travels in a call's context, and is given the notice that would cancel the call. */
+    private record Cancellation(AtomicReference<Mono<Void>> notice) {}
 
     static <T> Mono<T> cancellable(Mono<T> call) {
         return Mono.defer(() -> {
             AtomicReference<Mono<Void>> notice = new AtomicReference<>(Mono.empty());
-            return call.contextWrite(context -> context.put(Withdrawal.class, new Withdrawal(notice)))
+            return call.contextWrite(context -> context.put(Cancellation.class, new Cancellation(notice)))
                     .doOnTerminate(() -> notice.set(Mono.empty()))
                     .doOnCancel(() ->
                             notice.getAndSet(Mono.empty()).onErrorComplete().subscribe());
@@ -37,8 +37,8 @@ record CancellingTransport(McpClientTransport transport) implements McpClientTra
             if (message instanceof JSONRPCRequest request && request.method().equals("tools/call")) {
                 JSONRPCMessage cancelled =
                         new JSONRPCNotification("notifications/cancelled", Map.of("requestId", request.id()));
-                context.<Withdrawal>getOrEmpty(Withdrawal.class)
-                        .ifPresent(withdrawal -> withdrawal
+                context.<Cancellation>getOrEmpty(Cancellation.class)
+                        .ifPresent(cancellation -> cancellation
                                 .notice()
                                 .set(Mono.defer(() -> transport.sendMessage(cancelled))
                                         .contextWrite(context)));

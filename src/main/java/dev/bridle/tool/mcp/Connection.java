@@ -114,7 +114,7 @@ final class Connection {
         Mono<JsonNode> streamable =
                 attempt(() -> new SessionClient(new StreamableTransport(endpoint), config.elicits()));
         Mono<JsonNode> sse = attempt(() -> new SessionClient(endpoint.sse(), config.elicits()))
-                .timeout(PROBE_WAIT, Mono.error(() -> new McpFailure("it did not answer")));
+                .timeout(PROBE_WAIT, Mono.error(() -> new McpFailure(McpFailure.NO_ANSWER)));
         Mono<JsonNode> current = stateless.onErrorResume(
                 failure -> !(McpFailure.of(failure) instanceof McpFailure.NoToken), older -> streamable);
         boolean saysSse = config.address() instanceof ServerAddress.Http http && http.sse();

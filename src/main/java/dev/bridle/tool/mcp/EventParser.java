@@ -7,7 +7,10 @@ import java.time.Duration;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Reads server-sent events. Unlike a model's stream, this one says where and when to resume. */
+/**
+ * Reads server-sent events, and keeps the {@code id} and {@code retry} that say where and when to resume. The framer of
+ * models' replies drops both, and ends an event with its JSON object and not with a blank line.
+ */
 final class EventParser {
     private final Consumer<String> onData;
     private final ByteArrayOutputStream line = new ByteArrayOutputStream();

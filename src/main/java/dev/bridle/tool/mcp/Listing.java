@@ -66,7 +66,7 @@ final class Listing {
                 .listTools(cursor)
                 .ifNoItem()
                 .after(PAGE_WAIT)
-                .failWith(() -> new McpFailure("it did not answer"))
+                .failWith(() -> new McpFailure(McpFailure.NO_ANSWER))
                 .chain(this::take)
                 .onFailure()
                 .invoke(failure -> onProblem.accept("did not list all its tools: " + McpFailure.causeOf(failure)))

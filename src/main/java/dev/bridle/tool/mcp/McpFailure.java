@@ -13,6 +13,8 @@ class McpFailure extends RuntimeException {
     private static final long serialVersionUID = 1;
     private static final int MAX_QUOTED_CHARS = 300;
 
+    static final String NO_ANSWER = "it did not answer";
+    static final String TOO_LARGE = "it sent a message of more than " + (Messages.MAX_BYTES >> 20) + " MB";
     static final String NEEDS_INPUT =
             "it asks for input, and Bridle gives only forms, to a server whose entry has \"elicitation\": true";
 
@@ -72,7 +74,7 @@ class McpFailure extends RuntimeException {
 
     static void requireSmall(int messageBytes) {
         if (messageBytes > Messages.MAX_BYTES) {
-            throw new McpFailure("it sent a message of more than 16 MB");
+            throw new McpFailure(TOO_LARGE);
         }
     }
 

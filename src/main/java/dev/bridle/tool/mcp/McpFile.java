@@ -39,17 +39,6 @@ final class McpFile {
         return UserFiles.naming(file, () -> new McpFile(onProblem).servers(text, file.toAbsolutePath(), variables));
     }
 
-    /** An object's fields, by key in any letter case. */
-    static Map<String, JsonNode> fields(JsonNode object) {
-        Map<String, JsonNode> fields = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-        for (Map.Entry<String, JsonNode> field : object.properties()) {
-            if (!field.getValue().isNull() && fields.put(field.getKey().strip(), field.getValue()) != null) {
-                throw Rejected.badInput("'" + field.getKey() + "' is given twice");
-            }
-        }
-        return fields;
-    }
-
     private Map<String, ServerConfig> servers(String text, Path file, Variables environment) {
         JsonNode root = parse(text);
         findEntries(root);

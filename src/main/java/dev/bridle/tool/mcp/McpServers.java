@@ -13,6 +13,7 @@ import jakarta.inject.Inject;
 import jakarta.inject.Singleton;
 import java.net.http.HttpClient;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
@@ -29,7 +30,7 @@ final class McpServers implements ToolSource, AutoCloseable {
     private static final int MAX_INSTRUCTION_CHARS = 8_000;
 
     private final Secrets secrets;
-    private final List<McpServer> servers;
+    private final List<McpServer> servers = new ArrayList<>();
     private @Nullable HttpClient http;
 
     @Inject
@@ -42,19 +43,11 @@ final class McpServers implements ToolSource, AutoCloseable {
             throw Rejected.badSetting("bridle.mcp.start-wait", "must be from 0 to under an hour");
         }
         this.secrets = variables.secrets();
-        servers =
-                settings
-                        .file()
-                        .map(file -> read(UserPaths.resolve(file), variables))
-                        .orElse(Map.of())
-                        .entrySet()
-                        .stream()
-                        .map(entry -> new McpServer(
-                                entry.getKey(),
-                                entry.getValue(),
-                                () -> endpoint(entry.getValue()),
-                                settings.startWait()))
-                        .toList();
+        Map<String, ServerConfig> configs = settings.file()
+                .map(file -> read(UserPaths.resolve(file), variables))
+                .orElse(Map.of());
+        configs.forEach((name, config) ->
+                servers.add(new McpServer(name, config, () -> endpoint(config), settings.startWait())));
     }
 
     @Override

@@ -23,38 +23,39 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One server of the MCP file. Each key is taken as it is read, so that any left over can be named. */
+/** Reads one server of the MCP file. */
 final class ServerEntry {
-    static final List<String> URL_KEYS = List.of("httpUrl", "url", "serverUrl");
-
+    private static final String[] URL_KEYS = {"httpUrl", "url", "serverUrl"};
     private static final Pattern WORD = Pattern.compile("\"([^\"]*)\"|'([^']*)'|(\\S+)");
     private static final Pattern ENV_LINE =
             Pattern.compile("(?m)^\\h*(?:export\\h+)?(\\w+)\\h*=\\h*(?:\"(.*?)\"|'(.*?)'|(.*?))(?:\\h+#.*)?\\h*$");
 
+    private final EntryKeys keys;
     private final Map<String, JsonNode> unread;
     private final Variables variables;
 
     ServerEntry(JsonNode entry, Variables variables) {
-        this.unread = McpFile.fields(entry);
+        this.keys = new EntryKeys(entry, variables);
+        this.unread = keys.unread();
         this.variables = variables;
         // Zed puts a program's keys under "command", and some clients put them under "transport".
         for (String key : List.of("command", "transport")) {
             if (unread.containsKey(key) && unread.get(key).isObject()) {
-                unread.putAll(McpFile.fields(unread.remove(key)));
+                EntryKeys inner = keys.under(key);
+                unread.remove(key);
+                unread.putAll(inner.unread());
                 Optional.ofNullable(unread.remove("path")).ifPresent(path -> unread.put("command", path));
             }
         }
-        Stream.of("name", "description", "source").forEach(unread::remove);
     }
 
     /** Empty for a disabled server. Relative paths start at {@code folder}. */
     Optional<ServerConfig> read(Path folder) {
-        if (flag("disabled").orElse(false) || !flag("enabled").orElse(true)) {
+        if (keys.flag("disabled").orElse(false) || !keys.flag("enabled").orElse(true)) {
             unread.clear();
             return Optional.empty();
         }
-        String written =
-                firstText(List.of("type", "transport", "transportType")).orElse("");
+        String written = keys.text("type", "transport", "transportType").orElse("");
         String type = written.toLowerCase(Locale.ROOT).replaceAll("[-_ ]", "");
         boolean local = type.matches("stdio|local");
         boolean remote = type.matches("(streamable)?https?|streamable|remote|sse");
@@ -62,19 +63,19 @@ final class ServerEntry {
             throw Rejected.badInput("type '" + written + "' is not supported; the types are stdio, http and sse");
         }
         boolean hasCommand = unread.containsKey("command");
-        boolean hasUrl = URL_KEYS.stream().anyMatch(unread::containsKey);
+        boolean hasUrl = Stream.of(URL_KEYS).anyMatch(unread::containsKey);
         if (hasCommand == hasUrl && (!hasCommand || type.isEmpty())) {
             throw Rejected.badInput("needs either a \"command\" or a \"url\"");
         }
         ServerAddress address = hasCommand && (local || !hasUrl)
                 ? stdio(folder)
-                : http(firstText(URL_KEYS).orElseThrow().strip(), type.equals("sse"), folder);
+                : http(keys.text(URL_KEYS).orElseThrow().strip(), type.equals("sse"), folder);
         return Optional.of(new ServerConfig(
                 address,
                 toolNames("includeTools", "enabledTools", "enabled_tools", "allowedTools", "tools")
                         .orElse(List.of("*")),
                 toolNames("excludeTools", "disabledTools", "disabled_tools").orElse(List.of()),
-                flag("elicitation").orElse(false)));
+                keys.flag("elicitation").orElse(false)));
     }
 
     /** The keys that {@link #read} had no use for. */
@@ -83,14 +84,14 @@ final class ServerEntry {
     }
 
     private ServerAddress stdio(Path folder) {
-        Path cwd = firstText(List.of("cwd", "working_directory"))
+        Path cwd = keys.text("cwd", "working_directory")
                 .map(path -> folder.resolve(path).normalize())
                 .orElse(folder);
         if (!Files.isDirectory(cwd)) {
             throw Rejected.badInput("cwd: " + cwd + " is not a folder");
         }
         List<String> command = new ArrayList<>(program(cwd));
-        command.addAll(list("args").orElse(List.of()));
+        command.addAll(keys.list("args").orElse(List.of()));
         // Windows needs this before npx, and nothing else has the program.
         if (command.size() > 2 && (command.get(0) + " " + command.get(1)).matches("(?i)cmd(\\.exe)? /c")) {
             command.subList(0, 2).clear();
@@ -104,9 +105,9 @@ final class ServerEntry {
             }
         }
         Map<String, String> environment = new TreeMap<>();
-        text("envFile").ifPresent(file -> readEnvFile(folder.resolve(file), environment));
-        environment.putAll(pairs("environment"));
-        environment.putAll(pairs("env"));
+        keys.text("envFile").ifPresent(file -> readEnvFile(folder.resolve(file), environment));
+        environment.putAll(keys.pairs("environment"));
+        environment.putAll(keys.pairs("env"));
         if (environment.keySet().stream().anyMatch(name -> !name.matches("[^=\\s\\x00]+"))) {
             throw Rejected.badInput("env: a name cannot be empty or hold '=' or a space");
         }
@@ -117,9 +118,9 @@ final class ServerEntry {
     private List<String> program(Path cwd) {
         JsonNode written = unread.getOrDefault("command", MissingNode.getInstance());
         if (written.isArray()) {
-            return list("command").orElseThrow();
+            return keys.list("command").orElseThrow();
         }
-        String program = text("command").orElseThrow().strip();
+        String program = keys.text("command").orElseThrow().strip();
         if (!program.contains(" ") || Files.exists(cwd.resolve(program))) {
             return List.of(program);
         }
@@ -151,26 +152,13 @@ final class ServerEntry {
     }
 
     /** Some files describe their tools under "tools", which is no list of names. */
-    private Optional<List<String>> toolNames(String... keys) {
-        return Stream.of(keys)
+    private Optional<List<String>> toolNames(String... spellings) {
+        return Stream.of(spellings)
                 .filter(key -> unread.containsKey(key)
                         && (!key.equals("tools")
                                 || unread.get(key).valueStream().allMatch(JsonNode::isTextual)))
                 .findFirst()
-                .flatMap(this::list);
-    }
-
-    private Optional<List<String>> list(String key) {
-        return Optional.ofNullable(unread.remove(key)).map(list -> {
-            if (!list.isArray()) {
-                throw Rejected.badInput(key + ": expected a list");
-            }
-            return list.valueStream().map(item -> textOf(key, item)).toList();
-        });
-    }
-
-    private Optional<String> firstText(List<String> keys) {
-        return keys.stream().filter(unread::containsKey).findFirst().flatMap(this::text);
+                .flatMap(keys::list);
     }
 
     private ServerAddress http(String address, boolean sse, Path folder) {
@@ -185,8 +173,8 @@ final class ServerEntry {
         if (url.getUserInfo() != null) {
             throw Rejected.badInput("url: put the credentials in an Authorization header");
         }
-        Map<String, String> headers = pairs("headers");
-        headers.putAll(pairs("http_headers"));
+        Map<String, String> headers = keys.pairs("headers");
+        headers.putAll(keys.pairs("http_headers"));
         headers.forEach((name, value) -> {
             if (!value.matches("[ -~]*")) {
                 throw Rejected.badInput("headers: the value of '" + name
@@ -203,7 +191,7 @@ final class ServerEntry {
 
     /** Other clients keep the settings of a sign-in at a browser under this key too. Those are left unread. */
     private @Nullable OAuthClient oauth(Path folder) {
-        ServerEntry oauth = new ServerEntry(unread.getOrDefault("oauth", MissingNode.getInstance()), variables);
+        EntryKeys oauth = keys.under("oauth");
         Optional<String> secret = oauth.secret("clientSecret", "client_secret");
         Optional<PrivateKey> key = oauth.secret("privateKey").map(OAuthClient::key);
         Optional<Path> assertion = oauth.text("assertionFile").map(folder::resolve);
@@ -211,7 +199,7 @@ final class ServerEntry {
             return null;
         }
         OAuthClient client = new OAuthClient(
-                oauth.required("clientId", "client_id"),
+                required(oauth, "clientId", "client_id"),
                 secret.orElse(null),
                 key.orElse(null),
                 oauth.text("scope")
@@ -219,65 +207,24 @@ final class ServerEntry {
                         .orElse(null),
                 oauth.text("issuer").orElse(null),
                 assertion.orElse(null),
-                Optional.ofNullable(oauth.unread.remove("identityProvider"))
-                        .map(entry -> new ServerEntry(entry, variables))
-                        .map(entry -> new OAuthClient.IdentityProvider(
-                                entry.required("tokenUrl"),
-                                entry.required("clientId"),
-                                entry.secret("clientSecret").orElse(null)))
-                        .orElse(null));
+                identityProvider(oauth));
         unread.remove("oauth");
-        oauth.unread.forEach((name, value) -> unread.put("oauth." + name, value));
+        oauth.unread().forEach((name, value) -> unread.put("oauth." + name, value));
         return client;
     }
 
-    private Optional<String> secret(String... keys) {
-        Optional<String> secret = firstText(List.of(keys));
-        secret.ifPresent(variables.secrets()::add);
-        return secret;
-    }
-
-    private String required(String... keys) {
-        return firstText(List.of(keys)).orElseThrow(() -> Rejected.badInput("oauth: needs a \"" + keys[0] + "\""));
-    }
-
-    private Map<String, String> pairs(String key) {
-        JsonNode object = unread.remove(key);
-        if (object == null) {
-            return new TreeMap<>();
+    private static OAuthClient.@Nullable IdentityProvider identityProvider(EntryKeys oauth) {
+        EntryKeys provider = oauth.under("identityProvider");
+        if (oauth.unread().remove("identityProvider") == null) {
+            return null;
         }
-        if (!object.isObject()) {
-            throw Rejected.badInput(key + ": expected an object of names and values");
-        }
-        Map<String, String> pairs = new TreeMap<>();
-        object.propertyStream()
-                .filter(pair -> !pair.getValue().isNull())
-                .forEach(pair -> pairs.put(pair.getKey().strip(), textOf(key + "." + pair.getKey(), pair.getValue())));
-        pairs.forEach(variables::maskIfSecret);
-        return pairs;
+        return new OAuthClient.IdentityProvider(
+                required(provider, "tokenUrl"),
+                required(provider, "clientId"),
+                provider.secret("clientSecret").orElse(null));
     }
 
-    private Optional<Boolean> flag(String key) {
-        return text(key).map(value -> {
-            if (!value.matches("(?i)true|false")) {
-                throw Rejected.badInput(key + ": expected true or false");
-            }
-            return Boolean.parseBoolean(value);
-        });
-    }
-
-    private Optional<String> text(String key) {
-        return Optional.ofNullable(unread.remove(key)).map(value -> textOf(key, value));
-    }
-
-    /** A fraction is refused, since 1.10 would be passed on as 1.1. */
-    private String textOf(String key, JsonNode value) {
-        if (!value.isTextual() && !value.isIntegralNumber() && !value.isBoolean()) {
-            throw Rejected.badInput(key + ": expected text, in quotes");
-        }
-        if (value.asText().matches("(?s).*[\\x00\\x08\\f].*|[A-Za-z]:[\\t\\n\\r].*")) {
-            throw Rejected.badInput(key + ": holds a control character; in JSON, a backslash is written twice");
-        }
-        return variables.expand(value.asText());
+    private static String required(EntryKeys oauth, String... spellings) {
+        return oauth.text(spellings).orElseThrow(() -> Rejected.badInput("oauth: needs a \"" + spellings[0] + "\""));
     }
 }

@@ -125,7 +125,7 @@ final class SessionClient implements Client {
         JsonNode form = Messages.tree(params);
         List<OpenCall> candidates = calls.entrySet().stream()
                 .filter(call -> call.getKey()
-                        .equals(form.path(StreamableTransport.DURING).asText(call.getKey())))
+                        .equals(form.path(StreamableTransport.CALL_TOKEN).asText(call.getKey())))
                 .map(Map.Entry::getValue)
                 .filter(OpenCall::isRunning)
                 .toList();

@@ -29,7 +29,7 @@ final class StatelessClient implements Client {
 
     StatelessClient(McpClientTransport transport, boolean elicits, Consumer<String> onProblem) {
         this.elicits = elicits;
-        client = McpClient.async(new Sifting(transport, onProblem))
+        client = McpClient.async(new ListingFilter(transport, onProblem))
                 .clientInfo(McpSchema.Implementation.builder("bridle", "1").build())
                 .jsonMapper(Messages.JSON)
                 .roundTimeout(NO_LIMIT)
@@ -92,7 +92,8 @@ final class StatelessClient implements Client {
     }
 
     /** Takes out of a listing the entries that the SDK cannot read, since it would refuse the whole for one. */
-    private record Sifting(McpClientTransport transport, Consumer<String> onProblem) implements McpClientTransport {
+    private record ListingFilter(McpClientTransport transport, Consumer<String> onProblem)
+            implements McpClientTransport {
         @Override
         public Flux<JSONRPCMessage> exchange(McpTransportRequest request) {
             return transport.exchange(request).map(message -> {

@@ -188,7 +188,7 @@ final class StdioTransport
             } else if (line.size() < Messages.MAX_BYTES) {
                 line.write(next);
             } else {
-                throw new IOException("it sent a message of more than 16 MB");
+                throw new IOException(McpFailure.TOO_LARGE);
             }
         }
         onLine.accept(line.toString(StandardCharsets.UTF_8));

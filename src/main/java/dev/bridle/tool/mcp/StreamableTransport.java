@@ -27,7 +27,7 @@ import reactor.core.publisher.Mono;
  */
 final class StreamableTransport implements McpClientTransport {
     /** Added to a server's request that comes in the response to a call: that call's progress token. */
-    static final String DURING = "dev.bridle/during";
+    static final String CALL_TOKEN = "dev.bridle/during";
 
     private static final String SESSION = "Mcp-Session-Id";
 
@@ -143,7 +143,7 @@ final class StreamableTransport implements McpClientTransport {
                 sessionHeaders.putIfAbsent("MCP-Protocol-Version", version.asText());
             }
             if (message.has("id") && message.get("params") instanceof ObjectNode params) {
-                params.put(DURING, sent.at("/params/_meta/progressToken").textValue());
+                params.put(CALL_TOKEN, sent.at("/params/_meta/progressToken").textValue());
             }
             try {
                 inbox.accept(McpSchema.deserializeJsonRpcMessage(Messages.JSON, message.toString()));

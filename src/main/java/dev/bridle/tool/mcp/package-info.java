@@ -1,4 +1,4 @@
-/** The tools of MCP servers, over stdio and streamable HTTP. */
+/** The tools of MCP servers, over stdio, streamable HTTP and the older SSE transport. */
 @NullMarked
 package dev.bridle.tool.mcp;
 

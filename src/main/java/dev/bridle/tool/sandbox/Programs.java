@@ -22,7 +22,14 @@ final class Programs {
     }
 
     Optional<String> onPath(String name) {
-        return find(name, folders.stream());
+        return folders.stream()
+                .map(folder -> folder.resolve(name))
+                .filter(program -> Files.isRegularFile(program) && Files.isExecutable(program))
+                .filter(program -> !isWritable(RealPaths.of(program.resolveSibling("."))))
+                .map(RealPaths::of)
+                .filter(program -> !isWritable(program))
+                .map(Path::toString)
+                .findFirst();
     }
 
     /** Prefers the system's own, which is also there inside the sandbox. */
@@ -31,17 +38,6 @@ final class Programs {
                 .filter(path -> Files.isExecutable(Path.of(path)))
                 .findFirst()
                 .or(() -> onPath(name));
-    }
-
-    private Optional<String> find(String name, Stream<Path> candidates) {
-        return candidates
-                .map(folder -> folder.resolve(name))
-                .filter(program -> Files.isRegularFile(program) && Files.isExecutable(program))
-                .filter(program -> !isWritable(RealPaths.of(program.resolveSibling("."))))
-                .map(RealPaths::of)
-                .filter(program -> !isWritable(program))
-                .map(Path::toString)
-                .findFirst();
     }
 
     private boolean isWritable(Path path) {

@@ -145,19 +145,6 @@ public final class Sandbox {
         return run(line, workspace, variables, output, null);
     }
 
-    /** Whether each command has a network of its own, unless it is given one to share. */
-    public boolean isolatesNetwork() {
-        return bubblewrap != null && !bubblewrap.hasNetwork();
-    }
-
-    /** A network for commands to share, if they need one and the machine allows it. It blocks. */
-    public Optional<SharedNetwork> openNetwork() {
-        Bubblewrap confinement = bubblewrap;
-        return confinement == null
-                ? Optional.empty()
-                : programs.system("nsenter").flatMap(confinement::openNetwork);
-    }
-
     /** As above, in a shared network if there is one. */
     public Uni<Integer> run(
             String line,
@@ -177,12 +164,27 @@ public final class Sandbox {
                 .runSubscriptionOn(workers);
     }
 
+    /** Whether each command has a network of its own, unless it is given one to share. */
+    public boolean isolatesNetwork() {
+        return bubblewrap != null && !bubblewrap.hasNetwork();
+    }
+
+    /** A network for commands to share, if they need one and the machine allows it. It blocks. */
+    public Optional<SharedNetwork> openNetwork() {
+        return bubblewrap == null
+                ? Optional.empty()
+                : programs.system("nsenter").flatMap(bubblewrap::openNetwork);
+    }
+
     /** The path of a program that Bridle itself runs, from no folder that an agent can write to. */
     public Optional<String> program(String name) {
         return programs.system(name);
     }
 
-    /** What goes before such a program so that it reads only the workspace and writes only one folder, if anything can. */
+    /**
+     * What goes before such a program so that it reads only the workspace and writes only one folder. It is empty where
+     * there is no sandbox.
+     */
     public List<String> confinement(Path workspace, Path writable) throws IOException {
         return bubblewrap != null && active()
                 ? bubblewrap.reader(workspace, writable, placeholders.new Hold())

@@ -12,7 +12,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** One command, and what it has written. */
-public final class Job implements Consumer<CharBuffer> {
+final class Job implements Consumer<CharBuffer> {
     /** Below what a model is shown of any result, so that a page loses no middle. */
     private static final int PAGE_CHARS = 48_000;
 
@@ -36,7 +36,7 @@ public final class Job implements Consumer<CharBuffer> {
         this.screen = new Screen(log::append);
     }
 
-    public String id() {
+    String id() {
         return id;
     }
 
@@ -54,7 +54,7 @@ public final class Job implements Consumer<CharBuffer> {
     }
 
     /** Only the first ending counts. */
-    public void end(String how) {
+    void end(String how) {
         synchronized (this) {
             ending = ending == null ? how : ending;
             unwatch();
@@ -68,7 +68,7 @@ public final class Job implements Consumer<CharBuffer> {
     }
 
     /** Cancelling it leaves the command running. */
-    public Uni<Void> ended() {
+    Uni<Void> ended() {
         return Uni.createFrom().completionStage(stopped::copy);
     }
 
@@ -85,9 +85,9 @@ public final class Job implements Consumer<CharBuffer> {
     synchronized ToolResult result(String status, boolean isError) {
         boolean whole = !isLong();
         long length = log.length();
-        String text = log.read(0, whole ? length : log.pageEnd(0, PAGE_CHARS / 2), true);
+        long from = whole ? length : log.pageEnd(0, PAGE_CHARS / 2);
+        String text = log.read(0, from, true);
         if (!whole) {
-            long from = log.pageEnd(0, PAGE_CHARS / 2);
             long to = log.kept(length - PAGE_CHARS / 2);
             text = lines(
                             text,
@@ -100,7 +100,7 @@ public final class Job implements Consumer<CharBuffer> {
     }
 
     /** A page of output, and how the command stands. With no offset, it goes on from the last page. */
-    public synchronized String page(@Nullable Long offset) {
+    synchronized String page(@Nullable Long offset) {
         screen.settle();
         long wanted = Math.min(offset == null ? unread : offset, log.length());
         long from = log.kept(wanted);

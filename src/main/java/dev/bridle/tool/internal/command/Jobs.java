@@ -8,7 +8,6 @@ import dev.bridle.tool.ToolContext;
 import dev.bridle.tool.ToolResult;
 import dev.bridle.tool.internal.ExitCodes;
 import dev.bridle.tool.sandbox.Sandbox;
-import dev.bridle.tool.sandbox.internal.SharedNetwork;
 import io.smallrye.mutiny.Uni;
 import io.smallrye.mutiny.subscription.Cancellable;
 import jakarta.annotation.PreDestroy;
@@ -16,15 +15,10 @@ import jakarta.inject.Inject;
 import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 
 /** Runs commands, and holds what outlasts a call: those in the background, and long output. All of it is in this process. */
 @Singleton
@@ -38,18 +32,14 @@ public final class Jobs {
     /** Long enough to tell the model of a command that fails at once. */
     private static final Duration FIRST_OUTPUT = Duration.ofSeconds(2);
 
-    /** A session's network, for as long as any command is in it. */
-    private record Network(SharedNetwork shared, Set<Job> jobs) {}
-
     private final Sandbox sandbox;
     private final Secrets secrets;
     private final Timeouts timeouts;
     private final Duration lifetime;
+    private final SessionNetworks networks;
 
     /** The oldest first. */
     private final List<Job> kept = new ArrayList<>();
-
-    private final Map<String, Network> networks = new HashMap<>();
 
     @Inject
     Jobs(Sandbox sandbox, Secrets secrets, Timeouts timeouts, BuiltinToolSettings settings) {
@@ -61,6 +51,7 @@ public final class Jobs {
         this.secrets = secrets;
         this.timeouts = timeouts;
         this.lifetime = lifetime;
+        this.networks = new SessionNetworks(sandbox);
     }
 
     /** Runs a command to its end. A timeout is an error that keeps the output so far. */
@@ -78,7 +69,7 @@ public final class Jobs {
     public Uni<ToolResult> runInBackground(String line, Map<String, String> variables, ToolContext context) {
         Job job = new Job(context, secrets);
         admit(job);
-        boolean reachable = !sandbox.isolatesNetwork() || enter(job) != null || openNetwork(job);
+        boolean reachable = networks.share(job);
         Cancellable running = timeouts.within(
                         lifetime, start(job, line, variables, context).map(Jobs::exited), () -> timedOut(lifetime))
                 .subscribe()
@@ -87,28 +78,24 @@ public final class Jobs {
             running.cancel();
             trim(job.user());
         });
+        String advice = "\n[bash_output reads or stops it."
+                + (reachable ? "]" : " On this machine, other commands cannot reach its ports.]");
         return await(job, FIRST_OUTPUT)
                 .invoke(job::unwatch)
-                .map(waited -> ToolResult.of(job.page(null)
-                        + (job.isRunning()
-                                ? "\n[bash_output reads or stops it."
-                                        + (reachable
-                                                ? "]"
-                                                : " On this machine, other commands cannot reach its ports.]")
-                                : "")))
+                .map(waited -> ToolResult.of(job.page(null) + (job.isRunning() ? advice : "")))
                 .onCancellation()
                 .invoke(() -> job.end("was stopped"));
     }
 
-    /** Until the command ends, for so long at most. */
-    public Uni<Void> await(Job job, Duration patience) {
+    /** Waits until the command ends or the time is up. */
+    Uni<Void> await(Job job, Duration patience) {
         return patience.isZero()
                 ? Uni.createFrom().voidItem()
                 : timeouts.within(patience, job.ended().replaceWith(true), () -> false)
                         .replaceWithVoid();
     }
 
-    public synchronized Job find(String sessionId, String id) {
+    synchronized Job find(String sessionId, String id) {
         List<Job> own =
                 kept.stream().filter(job -> job.sessionId().equals(sessionId)).toList();
         return own.stream()
@@ -135,9 +122,10 @@ public final class Jobs {
 
     private Uni<Integer> start(Job job, String line, Map<String, String> variables, ToolContext context) {
         return Uni.createFrom()
-                .<Integer>deferred(() -> sandbox.run(line, context.workspace().root(), variables, job, enter(job)))
+                .<Integer>deferred(
+                        () -> sandbox.run(line, context.workspace().root(), variables, job, networks.enter(job)))
                 .onTermination()
-                .invoke(() -> leave(job));
+                .invoke(() -> networks.leave(job));
     }
 
     private ToolResult finish(Job job, String ending, String status, boolean isError) {
@@ -161,11 +149,10 @@ public final class Jobs {
             throw Rejected.badInput("A session may have " + RUNNING_IN_SESSION
                     + " commands in the background. Stop one with bash_output: " + ids(own));
         }
-        if (running.size() >= RUNNING
-                || running.stream()
-                                .filter(other -> other.user().equals(job.user()))
-                                .count()
-                        >= RUNNING_FOR_USER) {
+        long ofUser = running.stream()
+                .filter(other -> other.user().equals(job.user()))
+                .count();
+        if (running.size() >= RUNNING || ofUser >= RUNNING_FOR_USER) {
             throw Rejected.badInput("Too many commands of other sessions are running in the background.");
         }
         kept.add(job);
@@ -194,32 +181,6 @@ public final class Jobs {
         for (Job job : dropped) {
             job.end("was stopped");
             job.discard();
-        }
-    }
-
-    private boolean openNetwork(Job job) {
-        Optional<SharedNetwork> opened = sandbox.openNetwork();
-        synchronized (this) {
-            opened.filter(shared -> networks.putIfAbsent(job.sessionId(), new Network(shared, new HashSet<>())) != null)
-                    .ifPresent(SharedNetwork::close);
-            return enter(job) != null;
-        }
-    }
-
-    private synchronized @Nullable SharedNetwork enter(Job job) {
-        Network network = networks.get(job.sessionId());
-        if (network == null) {
-            return null;
-        }
-        network.jobs().add(job);
-        return network.shared();
-    }
-
-    private synchronized void leave(Job job) {
-        Network network = networks.get(job.sessionId());
-        if (network != null && network.jobs().remove(job) && network.jobs().isEmpty()) {
-            networks.remove(job.sessionId());
-            network.shared().close();
         }
     }
 

@@ -1,10 +1,9 @@
 package dev.bridle.tool.internal.openapi;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.bridle.schema.Rejected;
 import dev.bridle.schema.UserFiles;
-import java.net.URLDecoder;
+import dev.bridle.tool.internal.PortableSchema;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
@@ -133,9 +132,7 @@ record OpenApiFile(JsonNode root) {
             throw Rejected.badInput("$ref '" + reference
                     + "' leads out of the file, and is never followed; bundle the parts into one file");
         }
-        JsonNode target = reference.matches("#/([^%]|%\\p{XDigit}{2})*+")
-                ? root.at(URLDecoder.decode(reference.substring(1).replace("+", "%2B"), StandardCharsets.UTF_8))
-                : MissingNode.getInstance();
+        JsonNode target = PortableSchema.pointedAt(root, reference);
         if (target.isMissingNode()) {
             throw Rejected.badInput("$ref '" + reference + "' leads to nothing");
         }
