@@ -3,6 +3,7 @@ package dev.bridle.api;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.bridle.api.auth.Callers;
 import dev.bridle.api.internal.request.ReportFormat;
+import dev.bridle.api.internal.request.StrictBody;
 import dev.bridle.eval.cases.SuiteFolder;
 import dev.bridle.eval.internal.Comparisons;
 import dev.bridle.eval.results.Comparison;
@@ -83,7 +84,7 @@ public final class EvalsResource {
     @RequestBodySchema(Start.class)
     public Uni<Started> start(@Nullable JsonNode body) {
         String user = Callers.admin(identity).user();
-        Start start = Json.convertStrictly(body == null ? Json.object() : body, Start.class);
+        Start start = StrictBody.read(body, Start.class);
         if (start.suite() == null) {
             throw Rejected.badInput("'suite' is missing");
         }

@@ -5,7 +5,6 @@ import dev.bridle.api.auth.Quotas;
 import dev.bridle.config.AuthSettings;
 import dev.bridle.config.RunSettings;
 import dev.bridle.config.internal.AnswerSettings;
-import dev.bridle.config.internal.CostSettings;
 import dev.bridle.config.internal.Money;
 import dev.bridle.context.Agents;
 import dev.bridle.model.Models;
@@ -18,7 +17,6 @@ import jakarta.ws.rs.Path;
 import jakarta.ws.rs.Produces;
 import jakarta.ws.rs.core.MediaType;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.eclipse.microprofile.config.ConfigProvider;
@@ -77,7 +75,6 @@ public class InfoResource {
     private final Sandbox sandbox;
     private final AuthSettings auth;
     private final RunSettings settings;
-    private final String currency;
     private final Quotas quotas;
     private final AnswerSettings answers;
     private final SecurityIdentity identity;
@@ -90,9 +87,7 @@ public class InfoResource {
             RunSettings settings,
             Quotas quotas,
             AnswerSettings answers,
-            CostSettings costs,
             SecurityIdentity identity) {
-        this.currency = costs.currency().strip().toUpperCase(Locale.ROOT);
         this.answers = answers;
         this.agents = agents;
         this.models = models;
@@ -108,8 +103,7 @@ public class InfoResource {
     @Operation(summary = "Who you are and what this server offers")
     public Info get() {
         Caller caller = Callers.of(identity);
-        List<String> usable =
-                agents.names().stream().filter(caller.rights()::mayUse).toList();
+        List<String> usable = caller.rights().usable(agents.names());
         return new Info(
                 ConfigProvider.getConfig().getValue("quarkus.application.version", String.class),
                 caller.user(),
@@ -126,6 +120,6 @@ public class InfoResource {
                         .toList(),
                 usable.stream().collect(Collectors.toMap(agent -> agent, agent -> agents.firstModel(agent, models))),
                 answers.askUser(),
-                currency);
+                Money.currency());
     }
 }

@@ -50,8 +50,4 @@ public final class JsonBodies implements ServerMessageBodyReader<Object> {
             throws IOException {
         return RequestJson.read(body, type);
     }
-
-    static String withoutBom(String body) {
-        return body.replaceFirst("^\uFEFF", "");
-    }
 }

@@ -1,6 +1,7 @@
 package dev.bridle.api;
 
 import dev.bridle.agent.Command;
+import dev.bridle.api.internal.request.Upload;
 import dev.bridle.schema.Failure;
 import dev.bridle.schema.Rejected;
 import io.quarkus.security.AuthenticationCompletionException;
@@ -48,7 +49,7 @@ public record Refusal(int status, Failure failure) {
                     case 404 -> new Failure("NOT_FOUND", "There is no such route. /q/openapi lists them.");
                     case 405 -> new Failure("METHOD_NOT_ALLOWED", "This route does not take that method.");
                     case 406 -> new Failure("NOT_ACCEPTABLE", "This route gives none of the types in 'Accept'.");
-                    case 413 -> new Failure("TOO_LARGE", "A body holds " + (Command.MAX_BYTES >> 20) + " MB at most.");
+                    case 413 -> Upload.tooLarge(Command.MAX_BYTES).failure();
                     case 415 -> new Failure("UNSUPPORTED_MEDIA_TYPE", "Send 'Content-Type: application/json'.");
                     default ->
                         status < 500

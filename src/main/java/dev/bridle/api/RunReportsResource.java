@@ -3,6 +3,7 @@ package dev.bridle.api;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.bridle.api.auth.Callers;
 import dev.bridle.api.internal.request.ReportFormat;
+import dev.bridle.api.internal.request.StrictBody;
 import dev.bridle.eval.draft.CaseDraft;
 import dev.bridle.eval.draft.CaseDrafts;
 import dev.bridle.eval.draft.CaseRequest;
@@ -75,7 +76,7 @@ public final class RunReportsResource {
     @Operation(summary = "Make an eval case of a run")
     @RequestBodySchema(CaseRequest.class)
     public Uni<CaseDraft> toCase(@PathParam("id") String id, @Nullable JsonNode body) {
-        CaseRequest request = Json.convertStrictly(body == null ? Json.object() : body, CaseRequest.class);
+        CaseRequest request = StrictBody.read(body, CaseRequest.class);
         return drafts.from(Callers.of(identity), id, request);
     }
 }

@@ -2,12 +2,12 @@ package dev.bridle.api;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.bridle.api.auth.Callers;
+import dev.bridle.api.internal.request.StrictBody;
 import dev.bridle.eval.runbook.Diagnoses;
 import dev.bridle.eval.runbook.Diagnosis;
 import dev.bridle.eval.runbook.Incident;
 import dev.bridle.eval.runbook.Runbook;
 import dev.bridle.eval.runbook.Runbooks;
-import dev.bridle.schema.Json;
 import io.quarkus.security.identity.SecurityIdentity;
 import io.smallrye.mutiny.Uni;
 import jakarta.ws.rs.GET;
@@ -54,7 +54,7 @@ public class RunbooksResource {
     @Operation(summary = "Apply a runbook to a run or a failed case")
     @RequestBodySchema(Incident.class)
     public Uni<Diagnosis> apply(String id, @Nullable JsonNode body) {
-        Incident incident = Json.convertStrictly(body == null ? Json.object() : body, Incident.class);
+        Incident incident = StrictBody.read(body, Incident.class);
         return diagnoses.apply(Callers.of(identity), runbooks.get(id), incident);
     }
 

@@ -58,13 +58,13 @@ public class RunsResource {
         }
         Caller caller = Callers.of(identity);
         Command.Prompt prompt = body.prompt();
-        Duration patience = body.patience();
+        Duration timeout = body.timeout();
         TraceOrigin origin = TraceOrigin.of(traceparent);
         Uni<String> sent = body.sessionId() == null
                 ? requests.send(caller, body.creation().create(sessions, caller), prompt, body.id() != null, origin)
                 : requests.send(caller, body.sessionId(), body::differsFrom, prompt, body.id() != null, origin);
         // The steps go on after a client has left.
-        return Once.of(sent).chain(id -> waits.ofMessage(caller, id, Objects.requireNonNull(prompt.id()), patience));
+        return Once.of(sent).chain(id -> waits.ofMessage(caller, id, Objects.requireNonNull(prompt.id()), timeout));
     }
 
     /** @deprecated It gives only the first page. The route has filters and a cursor. */

@@ -175,7 +175,7 @@ public class SessionsResource {
     @Operation(summary = "Send one command; the answer comes once it is committed")
     @RequestBodySchema(Command.class)
     public Uni<JsonNode> command(String id, @RestHeader("traceparent") @Nullable String traceparent, String body) {
-        Command command = RequestRate.admit(request, Command.parse(JsonBodies.withoutBom(body)));
+        Command command = RequestRate.admit(request, Command.parse(body.replaceFirst("^\uFEFF", "")));
         return sessions.submit(caller(), id, command, TraceOrigin.of(traceparent))
                 .replaceWith(Json::object);
     }

@@ -30,7 +30,7 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** What a door may do with sessions. Another user's session is not found; results arrive on threads that must not block. */
+/** What a client may do with sessions. Another user's session is not found; results arrive on threads that must not block. */
 @Singleton
 public final class Sessions {
     public static final int MAX_PAGE = 200;

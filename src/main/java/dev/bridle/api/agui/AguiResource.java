@@ -6,9 +6,11 @@ import dev.bridle.agent.TraceOrigin;
 import dev.bridle.api.Refusal;
 import dev.bridle.api.auth.Callers;
 import dev.bridle.api.internal.request.Downloads;
+import dev.bridle.api.internal.request.ServerSentEvents;
 import dev.bridle.schema.Json;
 import dev.bridle.session.Caller;
 import dev.bridle.session.Runs;
+import dev.bridle.session.internal.concurrent.Ticks;
 import dev.bridle.session.internal.watch.LogReader;
 import io.quarkus.security.identity.SecurityIdentity;
 import io.quarkus.vertx.http.runtime.CurrentVertxRequest;
@@ -31,11 +33,8 @@ import org.jspecify.annotations.Nullable;
 
 @Path("/v1/agui")
 public final class AguiResource {
-    /** Proxies and Node's fetch give up on a silent response, and a tool may run for minutes. */
-    private static final Duration KEEP_ALIVE = Duration.ofSeconds(15);
-
     /** How often a run that waits for a sub-agent is asked whether that waits for someone. */
-    private static final Duration LOOK = Duration.ofMillis(500);
+    private static final Duration POLL_INTERVAL = Duration.ofMillis(500);
 
     /** Follows the last event, since an operator that cuts a stream drops the item that it cuts at. */
     private static final ObjectNode END = Json.object().put("type", "end");
@@ -76,9 +75,11 @@ public final class AguiResource {
         return Multi.createBy()
                 .merging()
                 .withRequests(1)
-                .streams(eventsOf(view, caller, sessionId), every(KEEP_ALIVE).map(tick -> Json.object()))
+                .streams(
+                        eventsOf(view, caller, sessionId),
+                        Ticks.every(ServerSentEvents.KEEP_ALIVE).map(tick -> Json.object()))
                 .onItem()
-                .transformToIterable(event -> RunView.isLast(event) ? List.of(event, END) : List.of(event))
+                .transformToIterable(event -> RunEvents.isLast(event) ? List.of(event, END) : List.of(event))
                 .select()
                 .first(event -> !END.equals(event))
                 .onCancellation()
@@ -98,7 +99,7 @@ public final class AguiResource {
                 .map(event -> () -> Uni.createFrom()
                         .item(view.accept(event))
                         .call(() -> deliver(caller, sessionId, view.takeStateResults())));
-        Multi<Supplier<Uni<List<ObjectNode>>>> looks = every(LOOK)
+        Multi<Supplier<Uni<List<ObjectNode>>>> polls = Ticks.every(POLL_INTERVAL)
                 .map(tick -> () -> view.delegatingRun()
                         .map(runId -> runs.get(caller, runId).map(run -> view.acceptWaits(run.waitingFor())))
                         .orElseGet(() -> Uni.createFrom().item(List.of())));
@@ -106,7 +107,7 @@ public final class AguiResource {
         Multi<List<ObjectNode>> rest = Multi.createBy()
                 .merging()
                 .withRequests(1)
-                .streams(log, looks)
+                .streams(log, polls)
                 .onItem()
                 .transformToUniAndConcatenate(Supplier::get)
                 .onFailure()
@@ -120,14 +121,5 @@ public final class AguiResource {
             all = all.chain(() -> threads.deliver(caller, sessionId, command, null));
         }
         return all;
-    }
-
-    private static Multi<Long> every(Duration period) {
-        return Multi.createFrom()
-                .ticks()
-                .startingAfter(period)
-                .every(period)
-                .onOverflow()
-                .drop();
     }
 }

@@ -1,19 +1,15 @@
 package dev.bridle.api.agui;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.bridle.agent.AgentEvent;
 import dev.bridle.agent.Command;
 import dev.bridle.agent.Event;
-import dev.bridle.agent.RunStop;
 import dev.bridle.agent.Stored;
 import dev.bridle.schema.Block;
 import dev.bridle.schema.Failure;
-import dev.bridle.schema.Json;
 import dev.bridle.session.RunSummary;
 import dev.bridle.session.internal.tables.WaitingCalls;
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -28,8 +24,6 @@ import org.jspecify.annotations.Nullable;
  * much had happened before the request came, and a request that is sent again gets the same answer.
  */
 final class RunView {
-    private static final String PROTOCOL_VERSION = "1.0";
-
     private final RunAgentInput input;
     private final ThreadSessions.Submitted submitted;
     private final Set<String> anchors = new HashSet<>();
@@ -37,7 +31,7 @@ final class RunView {
     private final List<JsonNode> before;
     private final MessageEvents messages;
     private final ThreadLog log = new ThreadLog();
-    private final List<ObjectNode> outbox = new ArrayList<>();
+    private final RunEvents events;
     private final Set<String> stateCallsTaken = new HashSet<>();
 
     /** A front end runs each of its calls that it is shown, so those, and the calls behind them, wait for their turn. */
@@ -46,7 +40,6 @@ final class RunView {
     private String heldReplyId = "";
     private volatile boolean showing;
     private volatile boolean caughtUp;
-    private volatile boolean finished;
 
     RunView(RunAgentInput input, ThreadSessions.Submitted submitted) {
         this.input = input;
@@ -58,26 +51,21 @@ final class RunView {
         promptId = anchors.isEmpty() ? input.prompt().id() : null;
         before =
                 input.resumes() ? input.messages() : anchors.isEmpty() ? input.throughPrompt() : input.throughResults();
-        messages = new MessageEvents(before, this::emit);
+        events = new RunEvents(input);
+        messages = new MessageEvents(before, events::emit);
     }
 
     List<ObjectNode> start() {
-        ObjectNode metadata = emitForRun("RUN_STARTED")
-                .put("protocolVersion", PROTOCOL_VERSION)
-                .putObject("metadata")
-                .put("sessionId", submitted.sessionId());
-        if (!submitted.warnings().isEmpty()) {
-            metadata.set("warnings", Json.tree(submitted.warnings()));
-        }
+        events.start(submitted.sessionId(), submitted.warnings());
         if (before.size() < input.messages().size()) {
             // The client has part of this answer already, and is about to get all of it.
             messages.snapshot();
         }
-        return drain();
+        return events.drain();
     }
 
     List<ObjectNode> accept(AgentEvent event) {
-        if (finished) {
+        if (events.isFinished()) {
             return List.of();
         }
         if (event instanceof Stored stored) {
@@ -94,7 +82,7 @@ final class RunView {
             messages.reasoning(log.replyId(), delta.text(), delta.index());
         }
         blocking().ifPresent(this::handOver);
-        return drain();
+        return events.drain();
     }
 
     /** The results that the route itself owes, each given once. */
@@ -113,16 +101,16 @@ final class RunView {
 
     List<ObjectNode> acceptWaits(List<RunSummary.Wait> waits) {
         blocking()
-                .ifPresent(call -> interrupt(waits.stream()
+                .ifPresent(call -> events.interrupt(waits.stream()
                         .filter(wait -> !wait.sessionId().equals(submitted.sessionId()) && !isApproved(wait))
                         .map(wait -> Interrupt.of(call.block.id(), wait))
                         .toList()));
-        return drain();
+        return events.drain();
     }
 
     /** The command that stops the request's work, unless the view has ended. */
     Optional<Command> cancellation() {
-        if (finished) {
+        if (events.isFinished()) {
             return Optional.empty();
         }
         return Optional.of(
@@ -131,10 +119,10 @@ final class RunView {
 
     /** Ends the view early. Bridle's run goes on. */
     List<ObjectNode> abort(Failure why) {
-        if (!finished) {
-            fail(why);
+        if (!events.isFinished()) {
+            events.fail(why);
         }
-        return drain();
+        return events.drain();
     }
 
     /** Whether its text can reach the client. What the user has said never does. */
@@ -147,13 +135,8 @@ final class RunView {
                 || event instanceof Event.RunEnd;
     }
 
-    static boolean isLast(ObjectNode event) {
-        String type = event.path("type").asText();
-        return type.equals("RUN_FINISHED") || type.equals("RUN_ERROR");
-    }
-
     private Optional<ThreadLog.Call> blocking() {
-        return showing && caughtUp && !finished ? log.blocking() : Optional.empty();
+        return showing && caughtUp && !events.isFinished() ? log.blocking() : Optional.empty();
     }
 
     private void release(Event event) {
@@ -180,11 +163,11 @@ final class RunView {
             log.call(result.callId())
                     .filter(call -> log.changesState(call) && !result.isError())
                     .map(call -> call.waiting)
-                    .ifPresent(call -> emit("STATE_DELTA").set("delta", FrontEnd.patchOf(call.input())));
+                    .ifPresent(call -> events.emit("STATE_DELTA").set("delta", FrontEnd.patchOf(call.input())));
             messages.result(result);
         } else if (event instanceof Event.RunEnd end) {
             messages.endReply();
-            end(end);
+            events.end(end);
         }
     }
 
@@ -197,7 +180,7 @@ final class RunView {
             calls.stream().takeWhile(call -> !log.isClientTool(call.name())).forEach(call -> release(call.id()));
         } else if (event instanceof Event.Withdrawn withdrawn
                 && withdrawn.ids().stream().anyMatch(id -> id.equals(promptId))) {
-            finish("cancelled");
+            events.cancel();
         }
         if (beginsView(event)) {
             showing = true;
@@ -225,30 +208,27 @@ final class RunView {
 
     private void catchUp() {
         caughtUp = true;
-        if (showing || log.hasMessage(promptId)) {
-            return;
+        if (!showing && !log.hasMessage(promptId)) {
+            events.fail(log.blocking()
+                    .filter(call -> !call.waitsForClient())
+                    .map(call -> new Failure("APPROVAL_PENDING", describeWait(call)))
+                    .orElse(new Failure("NOT_WAITING", "This thread has no such interrupt.")));
         }
-        fail(log.blocking()
-                .filter(call -> !call.waitsForClient())
-                .map(
-                        call -> new Failure(
-                                "APPROVAL_PENDING",
-                                call.interrupt()
-                                        .map(open -> "This thread waits for the interrupt '"
-                                                + open.path("id").asText() + "'. Answer it in 'resume'.")
-                                        .orElse(
-                                                "This thread waits for a sub-agent. Answer its interrupt, or send the last request again.")))
-                .orElse(new Failure("NOT_WAITING", "This thread has no such interrupt.")));
     }
 
-    /** The protocol counts a run that leaves calls to the front end as a success. */
+    private static String describeWait(ThreadLog.Call call) {
+        return call.interrupt()
+                .map(open -> "This thread waits for the interrupt '"
+                        + open.path("id").asText() + "'. Answer it in 'resume'.")
+                .orElse("This thread waits for a sub-agent. Answer its interrupt, or send the last request again.");
+    }
+
     private void handOver(ThreadLog.Call first) {
         List<ThreadLog.Call> pending = log.waitingForClient();
         if (!first.waitsForClient()) {
-            interrupt(first.interrupt().stream().toList());
+            events.interrupt(first.interrupt().stream().toList());
         } else if (pending.stream().noneMatch(log::changesState)) {
-            ArrayNode ids = finish("success").withObjectProperty("outcome").putArray("pendingToolCallIds");
-            pending.forEach(call -> ids.add(call.block.id()));
+            events.leaveToFrontEnd(pending.stream().map(call -> call.block.id()).toList());
         }
     }
 
@@ -259,52 +239,5 @@ final class RunView {
                         .map(RunAgentInput.Resume::interrupt)
                         .anyMatch(answered -> wait.sessionId().equals(answered.childId())
                                 && wait.callId().equals(answered.callId()));
-    }
-
-    private void interrupt(List<ObjectNode> interrupts) {
-        if (!interrupts.isEmpty()) {
-            finish("interrupt")
-                    .withObjectProperty("outcome")
-                    .putArray("interrupts")
-                    .addAll(interrupts);
-        }
-    }
-
-    private void end(Event.RunEnd end) {
-        if (end.stopReason() == RunStop.ERROR) {
-            fail(end.error() == null ? new Failure("INTERNAL", "The run failed.") : end.error());
-        } else if (end.stopReason() == RunStop.CANCELLED) {
-            finish("cancelled");
-        } else {
-            finish("success").set("result", ((ObjectNode) Json.tree(end)).without("type"));
-        }
-    }
-
-    private ObjectNode finish(String outcome) {
-        finished = true;
-        ObjectNode event = emitForRun("RUN_FINISHED");
-        event.putObject("outcome").put("type", outcome);
-        return event;
-    }
-
-    private void fail(Failure why) {
-        finished = true;
-        emit("RUN_ERROR").put("code", why.code()).put("message", why.message());
-    }
-
-    private ObjectNode emitForRun(String type) {
-        return emit(type).put("threadId", input.threadId()).put("runId", input.runId());
-    }
-
-    private ObjectNode emit(String type) {
-        ObjectNode event = Json.object().put("type", type);
-        outbox.add(event);
-        return event;
-    }
-
-    private List<ObjectNode> drain() {
-        List<ObjectNode> events = List.copyOf(outbox);
-        outbox.clear();
-        return events;
     }
 }

@@ -1,4 +1,4 @@
-/** The AG-UI protocol as a view of a session's log. It keeps no state of its own. */
+/** The AG-UI protocol as a view of a session's log. All that it stores is which session a thread has. */
 @NullMarked
 package dev.bridle.api.agui;
 

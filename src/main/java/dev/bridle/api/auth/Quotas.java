@@ -1,6 +1,7 @@
 package dev.bridle.api.auth;
 
 import dev.bridle.config.QuotaSettings;
+import dev.bridle.model.Models;
 import dev.bridle.schema.Rejected;
 import dev.bridle.schema.TokenUsage;
 import dev.bridle.session.Admission;
@@ -24,7 +25,6 @@ import org.jspecify.annotations.Nullable;
 @Singleton
 public final class Quotas implements Admission {
     private static final Logger LOG = Logger.getLogger(Quotas.class);
-    private static final String DEFAULT_MODEL = "default";
 
     /** How long an admitted prompt holds its place if it is never committed. */
     private static final Duration CLAIM_LIFE = Duration.ofSeconds(5);
@@ -88,7 +88,7 @@ public final class Quotas implements Admission {
     }
 
     public boolean mayPick(String model) {
-        return model.equals(DEFAULT_MODEL)
+        return model.equals(Models.DEFAULT)
                 || limits.allowedModels()
                         .map(allowed -> allowed.stream().anyMatch(entry -> covers(entry.strip(), model)))
                         .orElse(true);

@@ -21,8 +21,9 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A conversation in plain lines, for pipes and for terminals that the editor cannot drive. At a terminal, a line counts when it is typed: it is a prompt, a steer or an answer, by what the
- * screen then shows. From a pipe, all lines come at once, so each waits until one is wanted.
+ * A conversation in plain lines, for pipes and for terminals that the editor cannot drive. At a terminal, a line counts
+ * when it is typed: what the screen then shows makes it a prompt, a steer or an answer. From a pipe, all lines come at
+ * once, so each waits until one is wanted.
  */
 public final class Chat {
     private static final String HELP = """
@@ -104,8 +105,8 @@ public final class Chat {
             interrupt(interrupt.leave());
         } else if (item instanceof Inbox.Reconnecting) {
             screen.line(Style.ATTENTION, "The connection broke; trying again.");
-        } else if (item instanceof Inbox.SeenBelow below) {
-            view.show(below);
+        } else if (item instanceof Inbox.SubagentEvent delegated) {
+            view.show(delegated);
         } else if (item instanceof Inbox.EndOfInput && atTerminal) {
             leave();
         } else if (item instanceof Inbox.EndOfInput) {

@@ -12,8 +12,8 @@ import java.util.Locale;
 final class EventView {
     private final Screen screen;
     private final ProgressView progress;
-    private int textShown;
-    private int reasoningShown;
+    private final StreamedText replyText = new StreamedText();
+    private final StreamedText reasoning = new StreamedText();
 
     EventView(Screen screen) {
         this.screen = screen;
@@ -24,9 +24,7 @@ final class EventView {
         if (event instanceof AgentEvent.TextDelta delta) {
             showText(delta.text(), delta.index());
         } else if (event instanceof AgentEvent.ReasoningDelta delta) {
-            screen.write(Style.FAINT, unseen(delta.text(), delta.index(), reasoningShown));
-            reasoningShown =
-                    Math.max(reasoningShown, delta.index() + delta.text().length());
+            screen.write(Style.FAINT, reasoning.take(delta.text(), delta.index()));
         }
     }
 
@@ -44,7 +42,7 @@ final class EventView {
         }
     }
 
-    void show(Inbox.SeenBelow seen) {
+    void show(Inbox.SubagentEvent seen) {
         progress.show(seen);
     }
 
@@ -59,22 +57,17 @@ final class EventView {
     }
 
     private void showText(String piece, int index) {
-        String fresh = unseen(piece, index, textShown);
-        if (textShown == 0 && !fresh.isEmpty()) {
+        boolean isFirst = replyText.isEmpty();
+        String fresh = replyText.take(piece, index);
+        if (isFirst && !fresh.isEmpty()) {
             screen.endLine();
         }
         screen.write(Style.PLAIN, fresh);
-        textShown = Math.max(textShown, index + piece.length());
-    }
-
-    /** After a reconnection, and in the stored reply, text comes again that is on the screen already. */
-    static String unseen(String piece, int index, int shown) {
-        return piece.substring(Math.min(piece.length(), Math.max(0, shown - index)));
     }
 
     private void endReply() {
         screen.endLine();
-        textShown = 0;
-        reasoningShown = 0;
+        replyText.reset();
+        reasoning.reset();
     }
 }

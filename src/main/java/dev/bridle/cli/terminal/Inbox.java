@@ -30,7 +30,7 @@ public final class Inbox implements AutoCloseable {
     record Seen(String sessionId, AgentEvent event) implements Item {}
 
     /** A sub-agent's session has moved on. The event is absent when it is not news. */
-    record SeenBelow(String agent, @Nullable Event event) implements Item {}
+    record SubagentEvent(String agent, @Nullable Event event) implements Item {}
 
     /** Nothing that matters has happened. */
     record Tick() implements Item {}
@@ -68,7 +68,7 @@ public final class Inbox implements AutoCloseable {
         Cancellable watch = Multi.createFrom()
                 .deferred(() -> host.watch(sessionId, lastSeq.get()))
                 .onCompletion()
-                .failWith(() -> new Rejected(Rejected.Kind.UNAVAILABLE, "UNAVAILABLE", "the session has closed"))
+                .failWith(() -> unavailable("the session has closed"))
                 .onFailure()
                 .retry()
                 .when(errors -> errors.onItem()
@@ -86,10 +86,7 @@ public final class Inbox implements AutoCloseable {
                                 sessionId,
                                 error instanceof Rejected rejected
                                         ? rejected
-                                        : new Rejected(
-                                                Rejected.Kind.UNAVAILABLE,
-                                                "UNAVAILABLE",
-                                                "lost the session: " + error))));
+                                        : unavailable("lost the session: " + error))));
         watching.put(sessionId, watch);
     }
 
@@ -115,6 +112,10 @@ public final class Inbox implements AutoCloseable {
     public void close() {
         List.copyOf(watching.keySet()).forEach(this::forget);
         items.removeIf(Seen.class::isInstance);
+    }
+
+    static Rejected unavailable(String message) {
+        return new Rejected(Rejected.Kind.UNAVAILABLE, "UNAVAILABLE", message);
     }
 
     private Uni<Integer> pauseOrGiveUp(Throwable error, int attempt) {

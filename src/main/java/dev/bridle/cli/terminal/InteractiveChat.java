@@ -75,7 +75,7 @@ final class InteractiveChat {
             } catch (IOException e) {
                 chat.session.view.note("The history is not kept, since " + history + " cannot be written.");
             }
-            editor.start(new Completion(host, chat.offer, () -> chat.session.link.id()));
+            editor.start(new TabCompletion(host, chat.offer, () -> chat.session.link.id()));
             chat.converse();
         }
         return true;

@@ -29,6 +29,8 @@ final class LiveView implements Output {
 
     private final IntSupplier width;
     private final ProgressView progress;
+    private final StreamedText replyText = new StreamedText();
+    private final StreamedText reasoning = new StreamedText();
 
     /** A call goes to the scrollback together with its result, since several may run at once. */
     private final Map<String, Event.ToolStart> running = new LinkedHashMap<>();
@@ -41,8 +43,6 @@ final class LiveView implements Output {
     private Lines finished = new Lines();
     private MarkdownStream reply = new MarkdownStream();
     private boolean afterGap;
-    private int textShown;
-    private int reasoningShown;
 
     /** The end of the model's reasoning or of a running tool's output. */
     private String tail = "";
@@ -76,9 +76,7 @@ final class LiveView implements Output {
         if (event instanceof AgentEvent.TextDelta delta) {
             showText(delta.text(), delta.index());
         } else if (event instanceof AgentEvent.ReasoningDelta delta) {
-            addToTail(EventView.unseen(delta.text(), delta.index(), reasoningShown));
-            reasoningShown =
-                    Math.max(reasoningShown, delta.index() + delta.text().length());
+            addToTail(reasoning.take(delta.text(), delta.index()));
             doing = "Thinking";
         } else if (event instanceof AgentEvent.ToolCallStart call) {
             doing = "Preparing " + call.name();
@@ -160,12 +158,11 @@ final class LiveView implements Output {
     }
 
     private void showText(String piece, int index) {
-        if (textShown == 0 && !piece.isEmpty()) {
+        if (replyText.isEmpty() && !piece.isEmpty()) {
             gap();
             afterGap = false;
         }
-        reply.append(EventView.unseen(piece, index, textShown));
-        textShown = Math.max(textShown, index + piece.length());
+        reply.append(replyText.take(piece, index));
         tail = "";
         doing = "Working";
     }
@@ -173,8 +170,8 @@ final class LiveView implements Output {
     private void endReply() {
         reply.end(finished, width.getAsInt());
         reply = new MarkdownStream();
-        textShown = 0;
-        reasoningShown = 0;
+        replyText.reset();
+        reasoning.reset();
         tail = "";
         doing = "Working";
     }

@@ -59,7 +59,7 @@ final class ProgressView {
         }
     }
 
-    void show(Inbox.SeenBelow seen) {
+    void show(Inbox.SubagentEvent seen) {
         if (seen.event() instanceof Event.ToolStart start) {
             out.note("  ↳ " + Printable.firstLine(seen.agent() + ": " + describe(start), width.getAsInt()));
         }

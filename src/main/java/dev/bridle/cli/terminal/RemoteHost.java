@@ -172,7 +172,7 @@ public final class RemoteHost implements ChatHost {
         }
         boolean succeeded = answer.status() / 100 == 2;
         if (!answer.body().startsWith("{") && !(succeeded && answer.body().isEmpty())) {
-            throw unavailable(url + " did not answer as Bridle does (status " + answer.status() + ")");
+            throw Inbox.unavailable(url + " did not answer as Bridle does (status " + answer.status() + ")");
         }
         JsonNode json = answer.body().isEmpty() ? Json.object() : Json.parse(answer.body());
         if (!succeeded) {
@@ -180,7 +180,7 @@ public final class RemoteHost implements ChatHost {
             if (answer.status() == 403) {
                 throw new Rejected(Rejected.Kind.FORBIDDEN, json.path("code").asText(), message);
             }
-            throw answer.status() < 500 ? Rejected.badInput(message) : unavailable(message);
+            throw answer.status() < 500 ? Rejected.badInput(message) : Inbox.unavailable(message);
         }
         return json;
     }
@@ -199,11 +199,7 @@ public final class RemoteHost implements ChatHost {
     }
 
     private Rejected unreachable(Throwable cause) {
-        return unavailable("cannot reach " + url + ": " + cause.getMessage());
-    }
-
-    private static Rejected unavailable(String message) {
-        return new Rejected(Rejected.Kind.UNAVAILABLE, "UNAVAILABLE", message);
+        return Inbox.unavailable("cannot reach " + url + ": " + cause.getMessage());
     }
 
     private static String route(String sessionId) {

@@ -62,7 +62,7 @@ public final class SessionLink {
         String subagent = source.subagent();
         return subagent == null
                 ? item
-                : new Inbox.SeenBelow(subagent, seen.event() instanceof Stored stored ? stored.event() : null);
+                : new Inbox.SubagentEvent(subagent, seen.event() instanceof Stored stored ? stored.event() : null);
     }
 
     /** Gives the message's id, which its {@link Event.UserMessage} will have. */

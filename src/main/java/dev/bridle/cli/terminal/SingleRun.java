@@ -58,8 +58,8 @@ public final class SingleRun {
                 if (stop.isPresent()) {
                     return stop.get() == RunStop.FINAL_ANSWER;
                 }
-            } else if (item instanceof Inbox.SeenBelow below) {
-                view.show(below);
+            } else if (item instanceof Inbox.SubagentEvent delegated) {
+                view.show(delegated);
             }
             while (session.nextApproval().isPresent()) {
                 deny(session.nextApproval().orElseThrow());

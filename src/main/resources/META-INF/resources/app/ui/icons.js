@@ -3,7 +3,6 @@ import { html } from "lit";
 const RING = "M12 3a9 9 0 1 0 0 18 9 9 0 0 0 0-18";
 const PATHS = {
   alert: `${RING}M12 7.5v5.5M12 16.5v.01`,
-  ban: `${RING}M5.7 5.7l12.6 12.6`,
   chat: "M5 4h14a2 2 0 0 1 2 2v9a2 2 0 0 1-2 2h-8l-5 4v-4H5a2 2 0 0 1-2-2V6a2 2 0 0 1 2-2",
   check: "M5 12.5l4.5 4.5L19 7.5",
   chevron: "M9 6l6 6-6 6",

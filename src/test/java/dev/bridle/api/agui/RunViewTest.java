@@ -20,7 +20,7 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
-/** Orders of events that are hard to bring about in a live server. {@code AgUiIT} has the real client. */
+/** Orders of events that are hard to bring about in a live server. {@code AguiIT} has the real client. */
 class RunViewTest {
     private static final AgentEvent READY = new AgentEvent.Ready(0);
     private static final Event PROMPT = new Event.UserMessage("m1", "Hi", null);

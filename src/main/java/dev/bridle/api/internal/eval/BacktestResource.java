@@ -2,10 +2,10 @@ package dev.bridle.api.internal.eval;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.bridle.api.auth.Callers;
+import dev.bridle.api.internal.request.StrictBody;
 import dev.bridle.eval.internal.backtest.Backtest;
 import dev.bridle.eval.internal.backtest.BacktestRequest;
 import dev.bridle.eval.internal.backtest.Backtester;
-import dev.bridle.schema.Json;
 import dev.bridle.schema.Rejected;
 import io.quarkus.security.identity.SecurityIdentity;
 import io.smallrye.mutiny.Uni;
@@ -37,8 +37,7 @@ public final class BacktestResource {
     @RequestBodySchema(BacktestRequest.class)
     public Uni<Backtest> run(@Nullable JsonNode body) {
         Callers.admin(identity);
-        Uni<Backtest> backtest =
-                backtester.run(Json.convertStrictly(body == null ? Json.object() : body, BacktestRequest.class));
+        Uni<Backtest> backtest = backtester.run(StrictBody.read(body, BacktestRequest.class));
         if (!busy.compareAndSet(false, true)) {
             throw new Rejected(
                     Rejected.Kind.OVER_LIMIT, "BACKTEST_RUNNING", "Another backtest is running; wait for it.");

@@ -2,10 +2,10 @@ package dev.bridle.api.internal.eval;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.bridle.api.auth.Callers;
+import dev.bridle.api.internal.request.StrictBody;
 import dev.bridle.eval.cases.Category;
 import dev.bridle.eval.cases.EvalCase;
 import dev.bridle.eval.cases.SuiteFolder;
-import dev.bridle.schema.Json;
 import dev.bridle.schema.Rejected;
 import io.quarkus.security.identity.SecurityIdentity;
 import io.smallrye.common.annotation.Blocking;
@@ -63,8 +63,7 @@ public final class CasesResource {
     @RequestBodySchema(CaseEdit.class)
     public void replace(String suite, String id, @Nullable JsonNode body) {
         Callers.admin(identity);
-        String yaml = Json.convertStrictly(body == null ? Json.object() : body, CaseEdit.class)
-                .yaml();
+        String yaml = StrictBody.read(body, CaseEdit.class).yaml();
         if (yaml == null) {
             throw Rejected.badInput("'yaml' is missing");
         }

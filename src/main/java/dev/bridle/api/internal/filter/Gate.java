@@ -6,7 +6,7 @@ import dev.bridle.api.auth.Callers;
 import dev.bridle.api.auth.Traffic;
 import dev.bridle.api.internal.host.HostRoutes;
 import dev.bridle.api.internal.identity.SocketToken;
-import dev.bridle.api.internal.log.EventStreams;
+import dev.bridle.api.internal.request.ServerSentEvents;
 import dev.bridle.schema.Rejected;
 import dev.bridle.session.Caller;
 import io.quarkus.security.UnauthorizedException;
@@ -24,7 +24,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * Every request passes here, whichever door it is for: first where it comes from, then Quarkus's authentication, then
+ * Every request passes here, whatever its route: first where it comes from, then Quarkus's authentication, then
  * whether this user may go on.
  */
 @Singleton
@@ -124,7 +124,7 @@ final class Gate {
         boolean waits = request.method().equals(HttpMethod.POST)
                 ? LONG_LIVED.matcher(pathOf(context)).matches()
                 : Stream.of("wait=", "stream=").anyMatch(String.valueOf(request.query())::contains);
-        if (!waits && !isUpgrade(request) && !EventStreams.isAskedFor(request)) {
+        if (!waits && !isUpgrade(request) && !ServerSentEvents.areAskedFor(request)) {
             return;
         }
         Runnable release = traffic.connect(caller);

@@ -29,15 +29,15 @@ final class BearerTokens implements HttpAuthenticationMechanism {
 
     private final @Nullable SecurityIdentity everyone;
 
-    BearerTokens(AuthSettings settings, Roster roster) {
-        everyone = settings.enabled() ? null : identityOf(roster.caller(Caller.LOCAL.user(), true));
+    BearerTokens(AuthSettings settings, UserRoles roles) {
+        everyone = settings.enabled() ? null : identityOf(roles.caller(Caller.LOCAL.user(), true));
         settings.tokens().forEach((user, written) -> {
             String setting = "bridle.auth.tokens." + user;
             String token = written.strip();
             if (user.equals(Caller.LOCAL.user())) {
                 throw Rejected.badSetting(setting, "this name is kept for the terminal's user");
             }
-            SecurityIdentity other = byTokenHash.put(Ids.hash(token), identityOf(roster.caller(user, false)));
+            SecurityIdentity other = byTokenHash.put(Ids.hash(token), identityOf(roles.caller(user, false)));
             if (other != null) {
                 throw Rejected.badSetting(setting, other.getPrincipal().getName() + " has the same token");
             }

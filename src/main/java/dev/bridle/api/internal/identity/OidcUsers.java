@@ -18,11 +18,11 @@ import java.util.Map;
 /** Makes a {@link Caller} of whoever {@code quarkus-oidc}, or the application's own sign-in, has verified. */
 @Singleton
 final class OidcUsers implements SecurityIdentityAugmentor {
-    private final Roster roster;
+    private final UserRoles roles;
     private final List<String> adminRoles;
 
-    OidcUsers(AuthSettings settings, Roster roster) {
-        this.roster = roster;
+    OidcUsers(AuthSettings settings, UserRoles roles) {
+        this.roles = roles;
         adminRoles = settings.adminRoles().orElse(List.of()).stream()
                 .map(String::strip)
                 .toList();
@@ -50,7 +50,7 @@ final class OidcUsers implements SecurityIdentityAugmentor {
         boolean admin = adminRoles.stream().anyMatch(identity::hasRole);
         return Uni.createFrom()
                 .item(QuarkusSecurityIdentity.builder(identity)
-                        .addAttribute(Caller.class.getName(), roster.caller(user, admin))
+                        .addAttribute(Caller.class.getName(), roles.caller(user, admin))
                         .build());
     }
 }

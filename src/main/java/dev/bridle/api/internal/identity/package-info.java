@@ -1,4 +1,4 @@
-/** Who sends a request: bearer tokens and OIDC. */
+/** Who sends a request: bearer tokens, session tokens and OIDC. */
 @NullMarked
 package dev.bridle.api.internal.identity;
 

@@ -2,25 +2,20 @@ package dev.bridle.api.internal.log;
 
 import dev.bridle.agent.Stored;
 import dev.bridle.api.internal.request.Downloads;
+import dev.bridle.api.internal.request.ServerSentEvents;
 import dev.bridle.session.Frame;
+import dev.bridle.session.internal.concurrent.Ticks;
 import dev.bridle.session.internal.watch.Channels;
 import dev.bridle.session.internal.watch.LogReader;
 import io.smallrye.mutiny.Multi;
 import io.smallrye.mutiny.Uni;
 import io.vertx.core.buffer.Buffer;
-import io.vertx.core.http.HttpServerRequest;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.inject.Singleton;
-import jakarta.ws.rs.core.MediaType;
-import java.time.Duration;
-import java.util.Locale;
 
 /** A session's events as server-sent events: what the WebSocket sends, with a stored event's seq as its id. */
 @Singleton
-public final class EventStreams {
-    /** Proxies give up on a silent response, and only a write finds a client that is gone. */
-    private static final Duration KEEP_ALIVE = Duration.ofSeconds(15);
-
+final class EventStreams {
     private final Channels channels;
     private final Downloads downloads;
 
@@ -29,23 +24,10 @@ public final class EventStreams {
         this.downloads = downloads;
     }
 
-    public static boolean isAskedFor(HttpServerRequest request) {
-        return String.valueOf(request.getHeader("Accept"))
-                .toLowerCase(Locale.ROOT)
-                .contains(MediaType.SERVER_SENT_EVENTS);
-    }
-
     Uni<Void> send(RoutingContext request, String user, String sessionId, long after) {
-        request.response()
-                .putHeader("Content-Type", MediaType.SERVER_SENT_EVENTS)
-                .putHeader("X-Accel-Buffering", "no");
-        Multi<Multi<Buffer>> comments = Multi.createFrom()
-                .ticks()
-                .startingAfter(KEEP_ALIVE)
-                .every(KEEP_ALIVE)
-                .onOverflow()
-                .drop()
-                .map(tick -> text(":\n\n"));
+        ServerSentEvents.putHeaders(request.response());
+        Multi<Multi<Buffer>> comments =
+                Ticks.every(ServerSentEvents.KEEP_ALIVE).map(tick -> text(ServerSentEvents.EMPTY_COMMENT));
         Runnable forget = channels.onSignOut(user, () -> request.response().reset());
         return downloads
                 .send(

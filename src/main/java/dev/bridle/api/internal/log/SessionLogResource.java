@@ -5,6 +5,7 @@ import dev.bridle.agent.Stored;
 import dev.bridle.api.auth.Callers;
 import dev.bridle.api.internal.request.Downloads;
 import dev.bridle.api.internal.request.QueryNumbers;
+import dev.bridle.api.internal.request.ServerSentEvents;
 import dev.bridle.session.Archives;
 import dev.bridle.session.Caller;
 import dev.bridle.session.Session;
@@ -78,7 +79,7 @@ public final class SessionLogResource {
             @RestQuery @DefaultValue("0") String after,
             @RestQuery @DefaultValue("1000") String limit,
             RoutingContext request) {
-        if (EventStreams.isAskedFor(request.request())) {
+        if (ServerSentEvents.areAskedFor(request.request())) {
             long from = QueryNumbers.after(
                     Objects.requireNonNullElse(request.request().getHeader("Last-Event-ID"), after));
             Caller caller = Callers.of(identity);

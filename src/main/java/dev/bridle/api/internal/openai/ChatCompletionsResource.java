@@ -18,11 +18,11 @@ import org.jspecify.annotations.Nullable;
 
 @Path("/v1/chat/completions")
 public final class ChatCompletionsResource {
-    private final Exchanges exchanges;
+    private final Responder responder;
     private final SecurityIdentity identity;
 
-    ChatCompletionsResource(Exchanges exchanges, SecurityIdentity identity) {
-        this.exchanges = exchanges;
+    ChatCompletionsResource(Responder responder, SecurityIdentity identity) {
+        this.responder = responder;
         this.identity = identity;
     }
 
@@ -34,6 +34,6 @@ public final class ChatCompletionsResource {
     @APIResponseSchema(value = JsonNode.class, responseCode = "200")
     public Uni<Void> createChatCompletion(
             @Nullable OpenAiBody body, @RestHeader("Idempotency-Key") @Nullable String key, RoutingContext http) {
-        return exchanges.answer(OpenAiRequest.read(Callers.of(identity), body, true, key, http.request()), http);
+        return responder.answer(OpenAiRequest.read(Callers.of(identity), body, true, key, http.request()), http);
     }
 }

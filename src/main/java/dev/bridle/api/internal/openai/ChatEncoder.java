@@ -101,7 +101,7 @@ final class ChatEncoder implements Encoder {
 
     private static ObjectNode head(ResponseView view, String object) {
         return Json.object()
-                .put("id", ResponseView.idOf("chatcmpl-", view.start()))
+                .put("id", ResponseIds.ofCompletion(view.start()))
                 .put("object", object)
                 .put("created", view.createdAt().getEpochSecond())
                 .put("model", view.agent());

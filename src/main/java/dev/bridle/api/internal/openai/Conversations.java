@@ -38,11 +38,12 @@ final class Conversations {
 
     private final Branches branches;
     private final Bookmarks bookmarks;
-    private final Repeats repeats;
+    private final RepeatedRequests repeats;
     private final ResponseLogs logs;
     private final Secrets secrets;
 
-    Conversations(Branches branches, Bookmarks bookmarks, Repeats repeats, ResponseLogs logs, NodeContext context) {
+    Conversations(
+            Branches branches, Bookmarks bookmarks, RepeatedRequests repeats, ResponseLogs logs, NodeContext context) {
         this.branches = branches;
         this.bookmarks = bookmarks;
         this.repeats = repeats;
@@ -50,7 +51,7 @@ final class Conversations {
         this.secrets = context.loops.secrets();
     }
 
-    Uni<Opened> open(OpenAiRequest request, HistoryNames history) {
+    Uni<Opened> open(OpenAiRequest request, HistoryHashes history) {
         String previousId = request.body().previousResponseId();
         if (previousId == null) {
             return open(request, history, null, "");
@@ -72,12 +73,12 @@ final class Conversations {
     }
 
     private Uni<Opened> open(
-            OpenAiRequest request, HistoryNames history, @Nullable ResponseView previous, String earlierSystem) {
+            OpenAiRequest request, HistoryHashes history, @Nullable ResponseView previous, String earlierSystem) {
         String system = secrets.mask(OpenAiRequest.join(earlierSystem, request.system()));
         SessionOptions options = RequestOptions.of(
                 request.body(), OpenAiRequest.join(system, request.body().instructions()));
         JsonNode note = ResponseJson.noteOf(request, system);
-        Repeats.Commit commit = (sender, failed) -> failed != null
+        RepeatedRequests.Commit commit = (sender, failed) -> failed != null
                 ? branches.extend(
                         sender, failed.end(), new Continuation(options, List.of(), List.of(), List.of(), false))
                 : bookmarks
@@ -91,7 +92,7 @@ final class Conversations {
                         commit,
                         place -> request.isChat()
                                 ? List.of()
-                                : List.of(bookmarks.mark(ResponseLogs.nameOf(place), place, note.toString())))
+                                : List.of(bookmarks.mark(ResponseIds.ofResponse(place), place, note.toString())))
                 .map(place -> new Opened(place, note));
     }
 

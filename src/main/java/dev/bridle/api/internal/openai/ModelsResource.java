@@ -52,9 +52,7 @@ public final class ModelsResource {
     }
 
     private List<String> usable() {
-        return agents.names().stream()
-                .filter(Callers.of(identity).rights()::mayUse)
-                .toList();
+        return Callers.of(identity).rights().usable(agents.names());
     }
 
     private static OpenAiModel modelOf(String agent) {

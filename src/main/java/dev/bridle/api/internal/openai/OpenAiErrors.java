@@ -77,7 +77,7 @@ public final class OpenAiErrors {
     }
 
     /** Whether the same request may fare better in a moment. */
-    static boolean mayPass(Refusal refusal) {
+    static boolean isRetryable(Refusal refusal) {
         return refusal.status() >= 429
                 && refusal.status() != 500
                 && !Set.of("MODEL_AUTH_FAILED", "DAILY_LIMIT")

@@ -3,6 +3,7 @@ package dev.bridle.api.internal.openai;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.bridle.agent.TraceOrigin;
 import dev.bridle.agent.internal.ClientInput;
+import dev.bridle.api.internal.request.Downloads;
 import dev.bridle.schema.Block;
 import dev.bridle.schema.Ids;
 import dev.bridle.schema.Json;
@@ -15,6 +16,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.Executor;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param system the text of its system messages, which lasts through {@code previous_response_id} as instructions do not
  * @param messages all its other messages
+ * @param eventLoop that of its connection
  */
 record OpenAiRequest(
         Caller caller,
@@ -31,8 +34,9 @@ record OpenAiRequest(
         String agent,
         String system,
         List<Message> messages,
-        Repeats.Identity identity,
-        @Nullable TraceOrigin origin) {
+        RepeatedRequests.Identity identity,
+        @Nullable TraceOrigin origin,
+        Executor eventLoop) {
 
     private static final Message CONTINUE = Message.user(List.of(Block.text("Continue.")));
 
@@ -78,8 +82,9 @@ record OpenAiRequest(
                 body.model(),
                 system,
                 messages,
-                new Repeats.Identity(digest, key != null, !retries.equals("0")),
-                TraceOrigin.of(http.getHeader("traceparent")));
+                new RepeatedRequests.Identity(digest, key != null, !retries.equals("0")),
+                TraceOrigin.of(http.getHeader("traceparent")),
+                Downloads.eventLoopOf(http));
     }
 
     /** Those that say something, as paragraphs. */

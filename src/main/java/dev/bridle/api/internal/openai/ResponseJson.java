@@ -54,7 +54,8 @@ final class ResponseJson {
 
     /** The response as it stands. */
     static ObjectNode of(ResponseView view, JsonNode note) {
-        ObjectNode response = begun(view, note).put("status", statusOf(view));
+        String status = statusOf(view);
+        ObjectNode response = begun(view, note).put("status", status);
         ArrayNode output = response.putArray("output");
         if (!view.text(0).isEmpty()) {
             output.add(message(view));
@@ -63,9 +64,9 @@ final class ResponseJson {
         Refusal failure = view.failure();
         if (failure != null) {
             response.set("error", Json.tree(OpenAiErrors.error(failure)));
-        } else if (statusOf(view).equals("completed")) {
+        } else if (status.equals("completed")) {
             response.put("completed_at", view.lastTime().getEpochSecond());
-        } else if (statusOf(view).equals("incomplete")) {
+        } else if (status.equals("incomplete")) {
             response.putObject("incomplete_details").put("reason", reasonOf(view.stop()));
         }
         response.set("usage", usage(view.usage(), "input_tokens", "output_tokens"));
@@ -80,7 +81,7 @@ final class ResponseJson {
                 .substring(systemOf(view, note).length())
                 .replaceFirst("^\n\n", "");
         ObjectNode response = Json.object()
-                .put("id", ResponseView.idOf("resp_", view.start()))
+                .put("id", ResponseIds.ofResponse(view.start()))
                 .put("object", "response")
                 .put("created_at", view.createdAt().getEpochSecond())
                 .put("status", "in_progress")
@@ -122,15 +123,11 @@ final class ResponseJson {
         return response;
     }
 
-    static String messageId(ResponseView view) {
-        return ResponseView.idOf("msg_", view.start());
-    }
-
     static ObjectNode message(ResponseView view) {
         String status = statusOf(view);
         ObjectNode message = Json.object()
                 .put("type", "message")
-                .put("id", messageId(view))
+                .put("id", ResponseIds.ofMessage(view.start()))
                 .put("role", "assistant")
                 .put("status", status.equals("completed") || !view.isOver() ? status : "incomplete");
         message.putArray("content").add(textPart(view.text(0)));
@@ -163,7 +160,7 @@ final class ResponseJson {
     private static ObjectNode call(ResponseView view, Block.ToolCall call, int index) {
         return Json.object()
                 .put("type", "function_call")
-                .put("id", ResponseView.idOf("fc_", view.start()) + "_" + index)
+                .put("id", ResponseIds.ofCall(view.start(), index))
                 .put("call_id", call.id())
                 .put("name", call.name())
                 .put("arguments", call.inputOrEmpty().toString())

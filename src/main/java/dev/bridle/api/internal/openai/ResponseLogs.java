@@ -12,6 +12,7 @@ import dev.bridle.schema.Rejected;
 import dev.bridle.session.Caller;
 import dev.bridle.session.Runs;
 import dev.bridle.session.Sessions;
+import dev.bridle.session.internal.concurrent.Ticks;
 import dev.bridle.session.internal.driver.NodeContext;
 import dev.bridle.session.internal.runs.Bookmarks;
 import dev.bridle.session.internal.runs.Bookmarks.Bookmark;
@@ -24,13 +25,14 @@ import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.ScheduledExecutorService;
 import java.util.function.Supplier;
 
 /** Feeds a {@link ResponseView} from its session's log. */
 @Singleton
 final class ResponseLogs {
     /** For what no event of the session tells: a sub-agent's ask, or a client that has gone. */
-    static final Duration TICK = Duration.ofSeconds(1);
+    private static final Duration TICK = Duration.ofSeconds(1);
 
     /** A response, with what its request said that the log does not hold. */
     record Found(ResponseView view, JsonNode note) {}
@@ -52,9 +54,9 @@ final class ResponseLogs {
         this.bookmarks = bookmarks;
     }
 
-    /** The caller's own response, as it stands. */
+    /** The caller's own response, as it stands. Its id is the name of its bookmark. */
     Uni<Found> find(Caller caller, String id, Supplier<Rejected> missing) {
-        String name = ResponseView.placeOf(id).map(ResponseLogs::nameOf).orElseThrow(missing);
+        String name = ResponseIds.placeOf(id).map(ResponseIds::ofResponse).orElseThrow(missing);
         return bookmarks.find(caller.user(), List.of(name)).chain(found -> {
             Bookmark mark = Optional.ofNullable(found.get(name)).orElseThrow(missing);
             return read(caller, mark.place()).map(view -> new Found(view, Json.parse(mark.note())));
@@ -70,19 +72,14 @@ final class ResponseLogs {
         });
     }
 
-    /** The name of the bookmark that makes a place a response's id. */
-    static String nameOf(LogPlace response) {
-        return ResponseView.idOf("resp_", response);
-    }
-
     /** The response at this place, as it stands. */
     Uni<ResponseView> read(Caller caller, LogPlace place) {
         return sessions.get(caller, place.sessionId()).chain(session -> {
             ResponseView view = newView(place, session.agent());
-            return eventsOf(view, context.newReader())
+            return storedEventsOf(view)
                     .onItem()
                     .transformToUniAndConcatenate(
-                            event -> take(caller, view, event, false).replaceWith(event))
+                            event -> take(caller, view, event).replaceWith(event))
                     .filter(event -> view.isOver() || event instanceof AgentEvent.Ready)
                     .toUni()
                     .replaceWith(view);
@@ -96,34 +93,13 @@ final class ResponseLogs {
                 agents.names().contains(agent) && agents.get(agent).requiresSources());
     }
 
-    /** Emits after each event, and after each {@link #TICK} too, until the view is over. */
-    Multi<ResponseView> follow(Caller caller, ResponseView view, LogReader reader, boolean withDeltas) {
-        Multi<Optional<AgentEvent>> events = eventsOf(view, reader).map(Optional::of);
-        Multi<Optional<AgentEvent>> ticks = Multi.createFrom()
-                .ticks()
-                .startingAfter(TICK)
-                .every(TICK)
-                .onOverflow()
-                .drop()
-                .map(tick -> Optional.empty());
-        return Multi.createBy()
-                .merging()
-                .withRequests(1)
-                .streams(events, ticks)
-                .onItem()
-                .transformToUniAndConcatenate(event ->
-                        event.isPresent() ? take(caller, view, event.get(), withDeltas) : lookAtRun(caller, view))
-                .select()
-                .first(same -> !view.isOver())
-                .onFailure()
-                .recoverWithMulti(problem -> {
-                    view.fail(Refusal.of(problem));
-                    return Multi.createFrom().empty();
-                });
+    /** Gives each change, text deltas included, to a client on this event loop. */
+    Multi<ResponseView> stream(Caller caller, ResponseView view, LogReader reader, ScheduledExecutorService eventLoop) {
+        return follow(caller, view, eventsOf(view, reader), Ticks.every(TICK, eventLoop));
     }
 
     Uni<ResponseView> awaitEnd(Caller caller, ResponseView view) {
-        return follow(caller, view, context.newReader(), false)
+        return follow(caller, view, storedEventsOf(view), Ticks.every(TICK))
                 .onItem()
                 .ignoreAsUni()
                 .replaceWith(view);
@@ -149,11 +125,35 @@ final class ResponseLogs {
         return withdrawn.chain(() -> sessions.submit(caller, sessionId, new Command.Cancel(), null));
     }
 
+    /** Emits after each event and each tick, until the view is over. */
+    private Multi<ResponseView> follow(Caller caller, ResponseView view, Multi<AgentEvent> events, Multi<Long> ticks) {
+        return Multi.createBy()
+                .merging()
+                .withRequests(1)
+                .streams(events.map(Optional::of), ticks.map(tick -> Optional.<AgentEvent>empty()))
+                .onItem()
+                .transformToUniAndConcatenate(
+                        event -> event.isPresent() ? take(caller, view, event.get()) : lookAtRun(caller, view))
+                .select()
+                .first(same -> !view.isOver())
+                .onFailure()
+                .recoverWithMulti(problem -> {
+                    view.fail(Refusal.of(problem));
+                    return Multi.createFrom().empty();
+                });
+    }
+
+    /** For a client that does not stream. Without deltas, a retry of the model has no text to contradict. */
+    private Multi<AgentEvent> storedEventsOf(ResponseView view) {
+        return eventsOf(view, context.newReader())
+                .filter(event -> event instanceof Stored || event instanceof AgentEvent.Ready);
+    }
+
     private Multi<AgentEvent> eventsOf(ResponseView view, LogReader reader) {
         return reader.events(channels.watch(view.start().sessionId(), 0, reader), stored -> isShownWhole(stored, view));
     }
 
-    private Uni<ResponseView> take(Caller caller, ResponseView view, AgentEvent event, boolean withDeltas) {
+    private Uni<ResponseView> take(Caller caller, ResponseView view, AgentEvent event) {
         if (event instanceof Stored stored) {
             view.accept(stored);
             return lookAtRun(caller, view);
@@ -162,7 +162,7 @@ final class ResponseLogs {
             view.catchUp();
             return lookAtRun(caller, view);
         }
-        if (withDeltas && event instanceof AgentEvent.TextDelta delta) {
+        if (event instanceof AgentEvent.TextDelta delta) {
             view.accept(delta);
         }
         return Uni.createFrom().item(view);

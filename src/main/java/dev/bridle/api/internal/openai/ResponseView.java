@@ -16,28 +16,23 @@ import dev.bridle.schema.TokenUsage;
 import dev.bridle.session.RunSummary;
 import dev.bridle.session.internal.runs.LogPlace;
 import dev.bridle.session.internal.tables.WaitingCalls;
-import dev.bridle.tool.Decision;
 import dev.bridle.tool.Excerpt;
-import dev.bridle.tool.internal.WaitingTool;
 import java.time.Instant;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One response, folded from its session's events. It is what follows the place where its request was committed, until the run
- * ends, waits for the client's functions, or waits for a person. The place is also its id.
+ * ends, waits for the client's functions, or waits for a person.
  */
 final class ResponseView {
-    private static final Pattern ID = Pattern.compile("(?:resp|msg)_([0-9a-f]{32})(0|[1-9]\\d{0,11})");
-    private static final String SESSION = "ses_";
     private static final int SHOWN_INPUT = 500;
+    private static final Failure RESTARTED = new Failure(
+            "REPLY_RESTARTED",
+            "The model failed in mid-reply, and its next attempt says something else."
+                    + " Send the request again for that answer.");
 
     enum Outcome {
         IN_PROGRESS,
@@ -54,10 +49,7 @@ final class ResponseView {
     private final LogPlace start;
     private final String agent;
     private final ResponseText text = new ResponseText();
-
-    /** The last reply's calls that have no result, each with the last event about it. */
-    private final Map<String, Event> openCalls = new LinkedHashMap<>();
-
+    private final OpenCalls openCalls = new OpenCalls();
     private final boolean requiresSources;
     private SessionOptions options = SessionOptions.NONE;
     private Outcome outcome = Outcome.IN_PROGRESS;
@@ -83,32 +75,21 @@ final class ResponseView {
         this.requiresSources = requiresSources;
     }
 
-    /** The place in the id of a response or of its message. */
-    static Optional<LogPlace> placeOf(String id) {
-        Matcher parts = ID.matcher(id);
-        return parts.matches()
-                ? Optional.of(new LogPlace(SESSION + parts.group(1), Long.parseLong(parts.group(2))))
-                : Optional.empty();
-    }
-
-    static String idOf(String prefix, LogPlace place) {
-        return prefix + place.sessionId().substring(SESSION.length()) + place.seq();
-    }
-
     void accept(Stored stored) {
         createdAt = hasBegun() ? createdAt : stored.time();
         lastTime = stored.time();
         lastSeq = stored.seq();
         Event event = stored.event();
-        Event before = event instanceof Event.ToolResult result ? openCalls.get(result.callId()) : null;
+        boolean endsServerWait = event instanceof Event.ToolResult result && openCalls.waitsOnServer(result.callId());
+        openCalls.accept(event);
         followSession(stored);
         if (!hasBegun()) {
             return;
         }
         show(event);
         // The client's own results come one by one, and the calls after the first still wait until they do.
-        boolean mayRest = event instanceof Event.ToolWaiting || event instanceof Event.Queued || waitsOnServer(before);
-        if (mayRest && !isOver() && waitsForClient()) {
+        boolean mayRest = event instanceof Event.ToolWaiting || event instanceof Event.Queued || endsServerWait;
+        if (mayRest && !isOver() && !cancelling && openCalls.waitOnlyForClient()) {
             outcome = Outcome.CALLS;
         }
     }
@@ -125,11 +106,7 @@ final class ResponseView {
 
     /** Whether the run may wait for a person now. Only its row tells, since a sub-agent may be the one that asks. */
     boolean mayWaitForPerson() {
-        return caughtUp
-                && !isOver()
-                && !cancelling
-                && (openCalls.values().stream().limit(1).anyMatch(ResponseView::isAsk)
-                        || openCalls.values().stream().anyMatch(ResponseView::waitsOnServer));
+        return caughtUp && !isOver() && !cancelling && (openCalls.firstAsks() || openCalls.anyWaitsOnServer());
     }
 
     /** Ends the response with a notice, if any of these calls waits for a person. */
@@ -137,7 +114,7 @@ final class ResponseView {
         waits = all.stream()
                 .filter(wait -> wait.kind().equals(WaitingCalls.APPROVAL)
                         || !wait.sessionId().equals(start.sessionId())
-                        || waitsOnServer(openCalls.get(wait.callId())))
+                        || openCalls.waitsOnServer(wait.callId()))
                 .toList();
         if (!waits.isEmpty()) {
             outcome = Outcome.WAITING;
@@ -238,7 +215,7 @@ final class ResponseView {
 
     /** The calls that the client is to run. */
     List<Block.ToolCall> calls() {
-        return outcome == Outcome.CALLS ? clientCalls() : List.of();
+        return outcome == Outcome.CALLS ? openCalls.forClient() : List.of();
     }
 
     /** For a client that goes on to Bridle's own routes. */
@@ -257,18 +234,6 @@ final class ResponseView {
             runId = stored.runId();
             runIsOpen = true;
             typed = run.outputSchema() != null;
-        } else if (event instanceof Event.AssistantMessage reply) {
-            Block.only(Block.ToolCall.class, reply.content()).forEach(call -> openCalls.put(call.id(), event));
-        } else if (event instanceof Event.PermissionDecision decision) {
-            openCalls.put(decision.callId(), event);
-        } else if (event instanceof Event.ToolStart call) {
-            openCalls.put(call.callId(), event);
-        } else if (event instanceof Event.ToolWaiting call) {
-            openCalls.put(call.callId(), event);
-        } else if (event instanceof Event.ToolAnswered call) {
-            openCalls.put(call.callId(), event);
-        } else if (event instanceof Event.ToolResult result) {
-            openCalls.remove(result.callId());
         } else if (event instanceof Event.CancelRequested) {
             cancelling = true;
         } else if (event instanceof Event.RunEnd) {
@@ -278,7 +243,7 @@ final class ResponseView {
     }
 
     private void show(Event event) {
-        interrupted |= cancelling || openCalls.values().stream().anyMatch(last -> isAsk(last) || waitsOnServer(last));
+        interrupted |= cancelling || openCalls.anyAsks() || openCalls.anyWaitsOnServer();
         if (event instanceof Event.Queued message && !hasMessage) {
             hasMessage = true;
             queuedId = message.id();
@@ -327,42 +292,8 @@ final class ResponseView {
 
     private void check(boolean textFits) {
         if (!textFits) {
-            fail(
-                    new Refusal(
-                            502,
-                            new Failure(
-                                    "REPLY_RESTARTED",
-                                    "The model failed in mid-reply, and its next attempt says something else. Send the request again for that answer.")));
+            fail(new Refusal(502, RESTARTED));
         }
-    }
-
-    private boolean waitsForClient() {
-        List<Event> started = openCalls.values().stream()
-                .filter(last -> !(last instanceof Event.AssistantMessage || last instanceof Event.PermissionDecision))
-                .toList();
-        return !cancelling && !started.isEmpty() && started.stream().allMatch(ResponseView::isForClient);
-    }
-
-    private List<Block.ToolCall> clientCalls() {
-        return openCalls.values().stream()
-                .filter(ResponseView::isForClient)
-                .map(Event.ToolWaiting.class::cast)
-                .map(call -> Block.toolCall(call.callId(), call.name(), call.input()))
-                .toList();
-    }
-
-    /** A question of one of the server's tools is no call for the client to run. */
-    private static boolean isForClient(Event last) {
-        return last instanceof Event.ToolWaiting call && call.kind() == WaitingTool.Kind.CLIENT && call.state() == null;
-    }
-
-    /** For a sub-agent, or for the answer to a tool's question. */
-    private static boolean waitsOnServer(@Nullable Event last) {
-        return last instanceof Event.ToolWaiting && !isForClient(last);
-    }
-
-    private static boolean isAsk(Event last) {
-        return last instanceof Event.PermissionDecision decision && decision.decision() == Decision.ASK;
     }
 
     /** Indented, the model's input stays text in a front end that shows Markdown. */

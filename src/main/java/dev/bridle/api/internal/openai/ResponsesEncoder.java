@@ -22,7 +22,7 @@ final class ResponsesEncoder implements Encoder {
             ObjectNode begun = ResponseJson.begun(view, note);
             emit("response.created", Json.object().set("response", begun));
             emit("response.in_progress", Json.object().set("response", begun));
-            messageId = ResponseJson.messageId(view);
+            messageId = ResponseIds.ofMessage(view.start());
         }
         String news = view.text(sent);
         if (!news.isEmpty()) {

@@ -23,12 +23,12 @@ import org.jspecify.annotations.Nullable;
 @Path("/v1/responses")
 @Produces({MediaType.APPLICATION_JSON, MediaType.SERVER_SENT_EVENTS})
 public final class ResponsesResource {
-    private final Exchanges exchanges;
+    private final Responder responder;
     private final ResponseLogs logs;
     private final SecurityIdentity identity;
 
-    ResponsesResource(Exchanges exchanges, ResponseLogs logs, SecurityIdentity identity) {
-        this.exchanges = exchanges;
+    ResponsesResource(Responder responder, ResponseLogs logs, SecurityIdentity identity) {
+        this.responder = responder;
         this.logs = logs;
         this.identity = identity;
     }
@@ -40,7 +40,7 @@ public final class ResponsesResource {
     @APIResponseSchema(value = JsonNode.class, responseCode = "200")
     public Uni<Void> createResponse(
             @Nullable OpenAiBody body, @RestHeader("Idempotency-Key") @Nullable String key, RoutingContext http) {
-        return exchanges.answer(OpenAiRequest.read(Callers.of(identity), body, false, key, http.request()), http);
+        return responder.answer(OpenAiRequest.read(Callers.of(identity), body, false, key, http.request()), http);
     }
 
     @GET
@@ -55,8 +55,8 @@ public final class ResponsesResource {
         return logs.findStored(caller, id, ResponsesResource::missing).chain(found -> {
             Encoder encoder = new ResponsesEncoder(found.note());
             return stream
-                    ? exchanges.stream(caller, logs.again(found.view()), encoder, http, Uni.createFrom()::voidItem)
-                    : exchanges.send(http, encoder.whole(found.view()));
+                    ? responder.stream(caller, logs.again(found.view()), encoder, http, Uni.createFrom()::voidItem)
+                    : responder.send(http, encoder.whole(found.view()));
         });
     }
 

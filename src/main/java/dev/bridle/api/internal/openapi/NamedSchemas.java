@@ -58,21 +58,12 @@ final class NamedSchemas {
     NamedSchemas(String prefix) {
         this.prefix = prefix;
         EventSchemas.addTo(this);
-        Map.of(
-                        Stored.class,
-                        "StoredEvent",
-                        AgentEvent.class,
-                        "Event",
-                        Block.class,
-                        "Block",
-                        Failure.class,
-                        "Failure",
-                        TokenUsage.class,
-                        "Usage",
-                        Fingerprint.class,
-                        "Fingerprint")
-                .forEach((type, name) ->
-                        List.of(true, false).forEach(isRequest -> names.put(new Use(type, isRequest), name)));
+        nameBothWays(Stored.class, "StoredEvent");
+        nameBothWays(AgentEvent.class, "Event");
+        nameBothWays(Block.class, "Block");
+        nameBothWays(Failure.class, "Failure");
+        nameBothWays(TokenUsage.class, "Usage");
+        nameBothWays(Fingerprint.class, "Fingerprint");
         names.put(new Use(Message.class, false), "Message");
         names.put(new Use(Message.class, true), "MessageInput");
     }
@@ -129,6 +120,11 @@ final class NamedSchemas {
             mapping.set(type, reference(name).get("$ref"));
         });
         return union;
+    }
+
+    private void nameBothWays(Class<?> type, String name) {
+        names.put(new Use(type, true), name);
+        names.put(new Use(type, false), name);
     }
 
     private ObjectNode schemaOf(JavaType type, boolean isRequest) {

@@ -118,40 +118,11 @@ record Route(String verb, String path, Method method) {
         List<APIResponse> declared = Stream.of(method.getDeclaringClass(), method)
                 .flatMap(element -> Stream.of(element.getAnnotationsByType(APIResponse.class)))
                 .toList();
-        JavaType returned = Json.MAPPER.constructType(annotation(APIResponseSchema.class)
-                .<Type>map(APIResponseSchema::value)
-                .orElse(method.getGenericReturnType()));
-        while (WRAPPERS.contains(returned.getRawClass())) {
-            returned = returned.containedTypeOrUnknown(0);
-        }
-        // A method that gives nothing and yet names a media type writes its answer itself.
-        boolean isEmpty = (returned.hasRawClass(Void.class) || returned.hasRawClass(void.class))
-                && !verb.equals("get")
-                && !method.isAnnotationPresent(Produces.class);
         if (declared.stream().noneMatch(answer -> answer.responseCode().startsWith("3"))) {
-            ObjectNode success = answer(
-                    answers,
-                    annotation(ResponseStatus.class)
-                            .map(ResponseStatus::value)
-                            .orElse(isEmpty ? 204 : 200)
-                            .toString());
-            for (String type : isEmpty
-                    ? List.<String>of()
-                    : mediaTypes(annotation(Produces.class).map(Produces::value))) {
-                media(success, type)
-                        .set(
-                                "schema",
-                                isJson(type)
-                                        ? schemas.answer(returned)
-                                        : type.matches("text/.*|.*xml")
-                                                ? NamedSchemas.of("string")
-                                                : NamedSchemas.BYTES);
-            }
+            describeSuccess(answers, schemas);
         }
-        media(answer(answers, "default"), MediaType.APPLICATION_JSON)
-                .set(
-                        "schema",
-                        schemas.answer(OpenAiErrors.areFor(path) ? OpenAiErrors.OpenAiError.class : Failure.class));
+        Class<?> error = OpenAiErrors.areFor(path) ? OpenAiErrors.OpenAiError.class : Failure.class;
+        media(answer(answers, "default"), MediaType.APPLICATION_JSON).set("schema", schemas.answer(error));
         for (APIResponse given : declared) {
             ObjectNode answer = answer(answers, given.responseCode());
             if (!given.description().isEmpty()) {
@@ -165,6 +136,28 @@ record Route(String verb, String path, Method method) {
                                 isJson(type) ? "schema" : "x-itemSchema",
                                 schemas.answer(content.schema().implementation()));
             }
+        }
+    }
+
+    private void describeSuccess(ObjectNode answers, NamedSchemas schemas) {
+        JavaType returned = Json.MAPPER.constructType(annotation(APIResponseSchema.class)
+                .<Type>map(APIResponseSchema::value)
+                .orElse(method.getGenericReturnType()));
+        while (WRAPPERS.contains(returned.getRawClass())) {
+            returned = returned.containedTypeOrUnknown(0);
+        }
+        // A method that gives nothing and yet names a media type writes its answer itself.
+        boolean isEmpty = (returned.hasRawClass(Void.class) || returned.hasRawClass(void.class))
+                && !verb.equals("get")
+                && !method.isAnnotationPresent(Produces.class);
+        int status = annotation(ResponseStatus.class).map(ResponseStatus::value).orElse(isEmpty ? 204 : 200);
+        ObjectNode success = answer(answers, Integer.toString(status));
+        if (isEmpty) {
+            return;
+        }
+        for (String type : mediaTypes(annotation(Produces.class).map(Produces::value))) {
+            ObjectNode unparsed = type.matches("text/.*|.*xml") ? NamedSchemas.of("string") : NamedSchemas.BYTES;
+            media(success, type).set("schema", isJson(type) ? schemas.answer(returned) : unparsed);
         }
     }
 

@@ -1,4 +1,4 @@
-/** Routes by which runs are found and rated, and usage is counted. */
+/** The routes for those who operate a server: runs and their ratings, usage, approvals, webhook deliveries and health. */
 @NullMarked
 package dev.bridle.api.internal.operating;
 

@@ -7,6 +7,7 @@ import dev.bridle.store.internal.memory.Budgets;
 import io.netty.channel.Channel;
 import io.smallrye.mutiny.Multi;
 import io.smallrye.mutiny.Uni;
+import io.vertx.core.Context;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerRequest;
@@ -40,6 +41,12 @@ public final class Downloads {
         return ((ConnectionBase) request.connection()).channel();
     }
 
+    /** Runs a task in the Vert.x context of the request's connection. */
+    public static Executor eventLoopOf(HttpServerRequest request) {
+        Context context = ((ConnectionBase) request.connection()).getContext();
+        return task -> context.runOnContext(nothing -> task.run());
+    }
+
     /** A reader for the client at this WebSocket. */
     public LogReader readerFor(Channel channel) {
         return new LogReader(database, contents, budgets, () -> abort(channel));
@@ -49,12 +56,15 @@ public final class Downloads {
         return new LogReader(database, contents, budgets, () -> abort(request));
     }
 
-    /** Answers with the bytes, which are JSON unless the response has a type. A failure before its first byte is this Uni's; a later one breaks the response off. */
-    public Uni<Void> send(RoutingContext context, Function<LogReader, Multi<Buffer>> json) {
+    /**
+     * Answers with the bytes, which are JSON unless the response has a type. A failure before the first byte fails the
+     * result, and a later one breaks the response off.
+     */
+    public Uni<Void> send(RoutingContext context, Function<LogReader, Multi<Buffer>> body) {
         HttpServerRequest request = context.request();
         HttpServerResponse response = context.response();
         Executor eventLoop = channelOf(request).eventLoop();
-        return json.apply(readerFor(request))
+        return body.apply(readerFor(request))
                 .onItem()
                 .transformToUniAndConcatenate(bytes -> Uni.createFrom()
                         .completionStage(() -> write(response, bytes))

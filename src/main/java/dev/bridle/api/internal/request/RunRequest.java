@@ -46,7 +46,7 @@ public record RunRequest(
                 || differs(metadata, session.metadata());
     }
 
-    public Duration patience() {
+    public Duration timeout() {
         return QueryNumbers.waitOf(Objects.requireNonNullElse(waitSeconds, USUAL_WAIT));
     }
 

@@ -1,4 +1,4 @@
-/** Reads what several routes take from a request. */
+/** What several routes share in reading a request and in streaming an answer. */
 @NullMarked
 package dev.bridle.api.internal.request;
 

@@ -1,6 +1,7 @@
 package dev.bridle.session.internal.access;
 
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -29,5 +30,9 @@ public record Rights(
 
     public boolean mayUse(String agent) {
         return !barredFrom.contains(agent);
+    }
+
+    public List<String> usable(List<String> agents) {
+        return agents.stream().filter(this::mayUse).toList();
     }
 }

@@ -15,10 +15,9 @@ import org.jspecify.annotations.Nullable;
 /** Each user's names for places in their logs. A bookmark holds nothing of the conversation, and goes with its session. */
 @Singleton
 public final class Bookmarks {
-    private static final String INSERT =
-            "INSERT INTO bookmarks VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (user_name, name) DO ";
-    private static final String REPLACE =
-            "UPDATE SET session_id = excluded.session_id, seq = excluded.seq, note = excluded.note, marked_at = excluded.marked_at";
+    private static final String UPSERT = """
+            INSERT INTO bookmarks VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (user_name, name) DO UPDATE
+            SET session_id = excluded.session_id, seq = excluded.seq, note = excluded.note, marked_at = excluded.marked_at""";
 
     public record Bookmark(String name, LogPlace place, String note, Instant markedAt) {}
 
@@ -65,7 +64,7 @@ public final class Bookmarks {
         }
         return database.write(bookmarks.get(0).place().sessionId(), sql -> {
                     for (Bookmark bookmark : bookmarks) {
-                        sql.queue(INSERT + REPLACE, rowOf(user, bookmark).toArray());
+                        sql.queue(UPSERT, rowOf(user, bookmark).toArray());
                     }
                     return true;
                 })
@@ -78,8 +77,7 @@ public final class Bookmarks {
                 Stream.concat(rowOf(user, next), Stream.of(seen == null ? Instant.EPOCH : seen.markedAt()));
         Object[] row = values.toArray();
         return database.write(
-                next.place().sessionId(),
-                sql -> sql.update(INSERT + REPLACE + " WHERE bookmarks.marked_at = ?", row) == 1);
+                next.place().sessionId(), sql -> sql.update(UPSERT + " WHERE bookmarks.marked_at = ?", row) == 1);
     }
 
     public Uni<Void> remove(String user, String name) {

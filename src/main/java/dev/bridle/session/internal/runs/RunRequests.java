@@ -46,9 +46,7 @@ public final class RunRequests {
                                 .orElseThrow(() -> Rejected.badInput(
                                         "A new session's fields cannot change the session that 'sessionId' names.")));
                     }
-                    return mayRepeat
-                            ? claim(caller, prompt, sessionId)
-                            : Uni.createFrom().item(sessionId);
+                    return claim(caller, prompt, mayRepeat, sessionId);
                 })
                 .call(id -> sessions.submit(caller, id, prompt, origin));
     }
@@ -65,16 +63,18 @@ public final class RunRequests {
                 : Uni.createFrom().item(Optional.empty());
         return known.chain(earlier -> earlier.isPresent()
                 ? sessions.submit(caller, earlier.get(), prompt, origin).replaceWith(earlier.get())
-                : create.chain(made -> (mayRepeat
-                                ? claim(caller, prompt, made.id())
-                                : Uni.createFrom().item(made.id()))
+                : create.chain(made -> claim(caller, prompt, mayRepeat, made.id())
                         .call(id -> sessions.submit(caller, id, prompt, origin))
                         .onItemOrFailure()
                         .call((id, failure) ->
                                 made.id().equals(id) ? Uni.createFrom().voidItem() : deleteIfUnused(made))));
     }
 
-    private Uni<String> claim(Caller caller, Command.Prompt prompt, String sessionId) {
+    /** Gives the session that the prompt's id belongs to, which is this one unless it was sent before. */
+    private Uni<String> claim(Caller caller, Command.Prompt prompt, boolean mayRepeat, String sessionId) {
+        if (!mayRepeat) {
+            return Uni.createFrom().item(sessionId);
+        }
         return database.write(sessionId, sql -> {
             sql.queue(
                     "INSERT INTO run_requests VALUES (?, ?, ?) ON CONFLICT DO NOTHING",

@@ -8,6 +8,7 @@ import dev.bridle.session.Caller;
 import dev.bridle.session.Frame;
 import dev.bridle.session.RunSummary;
 import dev.bridle.session.Runs;
+import dev.bridle.session.internal.concurrent.Ticks;
 import dev.bridle.session.internal.driver.NodeContext;
 import dev.bridle.session.internal.watch.Channels;
 import dev.bridle.tool.Decision;
@@ -21,7 +22,7 @@ import java.util.Optional;
 @Singleton
 public final class RunWaits {
     /** For what no event of the session tells: a sub-agent's ask, or a status that another node notes after the event. */
-    private static final Duration LOOK = Duration.ofSeconds(1);
+    private static final Duration POLL_INTERVAL = Duration.ofSeconds(1);
 
     /** How long a queued message may take to begin its run, if the caller's own wait is shorter. */
     private static final Duration TO_BEGIN = Duration.ofSeconds(30);
@@ -37,60 +38,55 @@ public final class RunWaits {
     }
 
     /** Gives the run as it stands when the time is up. */
-    public Uni<RunSummary> ofRun(Caller caller, String runId, Duration patience) {
+    public Uni<RunSummary> ofRun(Caller caller, String runId, Duration timeout) {
         Uni<RunSummary> now = runs.get(caller, runId);
-        return now.chain(run -> isAtRest(run) || patience.isZero()
+        return now.chain(run -> isAtRest(run) || timeout.isZero()
                 ? Uni.createFrom().item(run)
-                : first(run.sessionId(), now.map(later -> Optional.of(later).filter(RunWaits::isAtRest)))
+                : firstResult(
+                                run.sessionId(),
+                                now.map(later -> Optional.of(later).filter(RunWaits::isAtRest)))
                         .ifNoItem()
-                        .after(patience)
+                        .after(timeout)
                         .recoverWithUni(now));
     }
 
-    /** As {@link #ofRun}, for the run that a queued message begins. It waits for that beginning even without patience. */
-    public Uni<RunSummary> ofMessage(Caller caller, String sessionId, String messageId, Duration patience) {
+    /** As {@link #ofRun}, for the run that a queued message begins. Even a timeout of zero waits for that beginning. */
+    public Uni<RunSummary> ofMessage(Caller caller, String sessionId, String messageId, Duration timeout) {
         Uni<Optional<RunSummary>> now = runs.begunBy(caller, sessionId, messageId);
-        Uni<RunSummary> begun = first(sessionId, now)
+        Uni<RunSummary> begun = firstResult(sessionId, now)
                 .ifNoItem()
-                .after(patience.compareTo(TO_BEGIN) < 0 ? TO_BEGIN.minus(patience) : LOOK)
+                .after(timeout.compareTo(TO_BEGIN) < 0 ? TO_BEGIN.minus(timeout) : POLL_INTERVAL)
                 .failWith(() -> new Rejected(
                         Rejected.Kind.CONFLICT,
                         "RUN_NOT_STARTED",
                         "The message " + messageId + " has begun no run: it is queued behind another, or was withdrawn."
                                 + " Send the same 'id' and 'sessionId' again to go on waiting."));
-        return patience.isZero()
+        return timeout.isZero()
                 ? begun
-                : first(sessionId, now.map(run -> run.filter(RunWaits::isAtRest)))
+                : firstResult(sessionId, now.map(run -> run.filter(RunWaits::isAtRest)))
                         .ifNoItem()
-                        .after(patience)
+                        .after(timeout)
                         .recoverWithUni(begun);
     }
 
-    private Uni<RunSummary> first(String sessionId, Uni<Optional<RunSummary>> look) {
-
+    private Uni<RunSummary> firstResult(String sessionId, Uni<Optional<RunSummary>> read) {
         Multi<Boolean> events = channels.watch(sessionId, Long.MAX_VALUE, context.newReader())
-                .filter(RunWaits::isNews)
+                .filter(RunWaits::mayChangeStatus)
                 .map(frame -> true);
-        Multi<Boolean> ticks = Multi.createFrom()
-                .ticks()
-                .startingAfter(LOOK)
-                .every(LOOK)
-                .onOverflow()
-                .drop()
-                .map(tick -> true);
+        Multi<Boolean> ticks = Ticks.every(POLL_INTERVAL).map(tick -> true);
         return Multi.createBy()
                 .merging()
                 .streams(events, ticks)
                 .onOverflow()
                 .dropPreviousItems()
                 .onItem()
-                .transformToUniAndConcatenate(news -> look)
+                .transformToUniAndConcatenate(signal -> read)
                 .filter(Optional::isPresent)
                 .map(Optional::orElseThrow)
                 .toUni();
     }
 
-    private static boolean isNews(Frame frame) {
+    private static boolean mayChangeStatus(Frame frame) {
         if (!(frame.event() instanceof Stored stored)) {
             return frame.event() instanceof AgentEvent.Ready;
         }

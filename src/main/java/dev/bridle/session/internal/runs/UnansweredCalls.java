@@ -19,15 +19,15 @@ import java.util.Map;
 @Singleton
 public final class UnansweredCalls implements Chore {
     private static final String NAME = "unanswered:";
-    private static final Duration PATIENCE = Duration.ofHours(1);
-    private static final Duration PAUSE = Duration.ofMinutes(1);
+    private static final Duration TIMEOUT = Duration.ofHours(1);
+    private static final Duration POLL_INTERVAL = Duration.ofMinutes(1);
     private static final String DUE = """
             SELECT b.user_name, b.note FROM sessions s JOIN bookmarks b ON b.session_id = s.id AND b.seq = s.last_seq
             WHERE s.status <> 'idle' AND b.name LIKE ? AND b.marked_at < ? LIMIT 5000""";
 
     private final NodeContext context;
     private final Runs runs;
-    private volatile Instant nextLook = Instant.EPOCH;
+    private volatile Instant nextPoll = Instant.EPOCH;
 
     public UnansweredCalls(NodeContext context, Runs runs) {
         this.context = context;
@@ -42,13 +42,13 @@ public final class UnansweredCalls implements Chore {
     @Override
     public Uni<Void> run() {
         Instant now = context.clock.instant();
-        if (context.role() != NodeContext.Role.SERVER || now.isBefore(nextLook)) {
+        if (context.role() != NodeContext.Role.SERVER || now.isBefore(nextPoll)) {
             return Uni.createFrom().voidItem();
         }
-        nextLook = now.plus(PAUSE);
+        nextPoll = now.plus(POLL_INTERVAL);
         return context.database
                 .read(sql -> sql.list(
-                        DUE, row -> Map.entry(row.getString(1), row.getString(2)), NAME + "%", now.minus(PATIENCE)))
+                        DUE, row -> Map.entry(row.getString(1), row.getString(2)), NAME + "%", now.minus(TIMEOUT)))
                 .onItem()
                 .transformToMulti(due -> Multi.createFrom().iterable(due))
                 .onItem()

@@ -1,4 +1,4 @@
-/** A run asked for, and waited for, in one call. */
+/** Runs as the routes need them: started by one request, waited for, searched, and continued from a bookmark. */
 @NullMarked
 package dev.bridle.session.internal.runs;
 

@@ -1,4 +1,4 @@
-/** What users are charged for model calls. */
+/** What model calls have used and cost: the ledger, its report, and estimates where a provider is silent. */
 @NullMarked
 package dev.bridle.session.internal.usage;
 

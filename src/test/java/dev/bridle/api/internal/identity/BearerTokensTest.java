@@ -33,6 +33,6 @@ class BearerTokensTest {
 
     private static BearerTokens start(Map<String, String> settings) {
         AuthSettings auth = TestSettings.of(AuthSettings.class, settings);
-        return new BearerTokens(auth, new Roster(auth, TestSettings.of(AccessSettings.class, settings)));
+        return new BearerTokens(auth, new UserRoles(auth, TestSettings.of(AccessSettings.class, settings)));
     }
 }

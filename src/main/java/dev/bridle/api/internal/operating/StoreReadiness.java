@@ -1,4 +1,4 @@
-package dev.bridle.api.internal.health;
+package dev.bridle.api.internal.operating;
 
 import dev.bridle.session.Node;
 import io.smallrye.health.api.AsyncHealthCheck;

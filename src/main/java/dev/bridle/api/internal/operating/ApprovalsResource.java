@@ -1,4 +1,4 @@
-package dev.bridle.api.internal.approvals;
+package dev.bridle.api.internal.operating;
 
 import dev.bridle.api.auth.Callers;
 import dev.bridle.api.internal.request.QueryNumbers;

@@ -13,12 +13,12 @@ import org.jline.reader.LineReader;
 import org.jline.reader.ParsedLine;
 
 /** Completes slash commands, their arguments, and paths in the session's workspace, wherever that is. */
-final class Completion implements Completer {
+final class TabCompletion implements Completer {
     private final ChatHost host;
     private final ChatHost.Offer offer;
     private final Supplier<String> sessionId;
 
-    Completion(ChatHost host, ChatHost.Offer offer, Supplier<String> sessionId) {
+    TabCompletion(ChatHost host, ChatHost.Offer offer, Supplier<String> sessionId) {
         this.host = host;
         this.offer = offer;
         this.sessionId = sessionId;

@@ -19,15 +19,15 @@ import org.jspecify.annotations.Nullable;
  * Two requests with the same body are otherwise two runs.
  */
 @Singleton
-final class Repeats {
+final class RepeatedRequests {
     /** OpenAI's SDKs try three times, for ten minutes each. */
-    private static final Duration OF_RETRIES = Duration.ofMinutes(30);
+    private static final Duration RETRY_WINDOW = Duration.ofMinutes(30);
 
     /** For a client that does not say when it retries. */
-    private static final Duration OF_UNANSWERED = Duration.ofMinutes(2);
+    private static final Duration UNANSWERED_WINDOW = Duration.ofMinutes(2);
 
     /** After this, a request that is still being stored is taken to have died with its node. */
-    private static final Duration OF_PENDING = Duration.ofSeconds(10);
+    private static final Duration PENDING_TIMEOUT = Duration.ofSeconds(10);
 
     private static final String PENDING = "pending";
     private static final String STORED = "stored";
@@ -52,7 +52,7 @@ final class Repeats {
     private final Bookmarks bookmarks;
     private final ResponseLogs logs;
 
-    Repeats(Bookmarks bookmarks, ResponseLogs logs) {
+    RepeatedRequests(Bookmarks bookmarks, ResponseLogs logs) {
         this.bookmarks = bookmarks;
         this.logs = logs;
     }
@@ -84,12 +84,12 @@ final class Repeats {
         Identity identity = request.identity();
         boolean repeats = seen != null
                 && (identity.hasKey()
-                        || (identity.isRetry() && bookmarks.isWithin(OF_RETRIES, seen))
-                        || (seen.note().equals(UNANSWERED) && bookmarks.isWithin(OF_UNANSWERED, seen)));
+                        || (identity.isRetry() && bookmarks.isWithin(RETRY_WINDOW, seen))
+                        || (seen.note().equals(UNANSWERED) && bookmarks.isWithin(UNANSWERED_WINDOW, seen)));
         if (seen == null || !repeats) {
             return send(request, null, sender -> commit.send(sender, null));
         }
-        if (seen.note().equals(PENDING) && bookmarks.isWithin(OF_PENDING, seen)) {
+        if (seen.note().equals(PENDING) && bookmarks.isWithin(PENDING_TIMEOUT, seen)) {
             throw inProgress();
         }
         return logs.read(request.caller(), seen.place()).chain(earlier -> {
@@ -116,7 +116,8 @@ final class Repeats {
                                     ? Uni.createFrom().voidItem()
                                     : Uni.createFrom().failure(inProgress()))
                     : bookmarks.put(user, List.of(pending));
-            return stored.invoke(() -> claimed.set(true));
+            // A session is loaded onto the event loop that asks for it. On the connection's, no chunk changes threads.
+            return stored.invoke(() -> claimed.set(true)).emitOn(request.eventLoop());
         };
         return commit.apply(new Branches.Sender(request.caller(), request.origin(), claim))
                 .onFailure(problem -> claimed.get() && !Branches.mayHaveCommitted(problem))

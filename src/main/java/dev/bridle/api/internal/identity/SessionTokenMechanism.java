@@ -25,7 +25,7 @@ import java.util.regex.Pattern;
 
 /** Lets the bearer of a session token in as the session's user, on the few routes that are listed here. */
 @Singleton
-final class SessionBearers implements HttpAuthenticationMechanism {
+final class SessionTokenMechanism implements HttpAuthenticationMechanism {
     private static final Pattern HEADER = Pattern.compile("(?i:Bearer) +(" + SessionTokens.FORM + ") *");
     private static final Pattern OPENED =
             Pattern.compile("/v1/sessions/([^/]+)/(?:(?:events|commands|ws)/?|files(?:/.*)?)");
@@ -34,11 +34,11 @@ final class SessionBearers implements HttpAuthenticationMechanism {
     private static final String EXPIRY = "quarkus.identity.expire-time";
 
     private final Provider<SessionTokens> tokens;
-    private final Roster roster;
+    private final UserRoles roles;
 
-    SessionBearers(Provider<SessionTokens> tokens, Roster roster) {
+    SessionTokenMechanism(Provider<SessionTokens> tokens, UserRoles roles) {
         this.tokens = tokens;
-        this.roster = roster;
+        this.roles = roles;
     }
 
     @Override
@@ -72,7 +72,7 @@ final class SessionBearers implements HttpAuthenticationMechanism {
                     "A session token opens only its session's events, commands, files and WebSocket.");
         }
         endStreamAt(grant.expiresAt(), request);
-        Rights rights = roster.caller(grant.user(), false).rights().confinedTo(grant.sessionId());
+        Rights rights = roles.caller(grant.user(), false).rights().confinedTo(grant.sessionId());
         return QuarkusSecurityIdentity.builder(BearerTokens.identityOf(new Caller(grant.user(), false, rights)))
                 .addAttribute(EXPIRY, grant.expiresAt().getEpochSecond())
                 .build();

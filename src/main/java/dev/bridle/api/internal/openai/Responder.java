@@ -3,6 +3,7 @@ package dev.bridle.api.internal.openai;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.bridle.api.Refusal;
 import dev.bridle.api.internal.request.Downloads;
+import dev.bridle.api.internal.request.ServerSentEvents;
 import dev.bridle.context.Agents;
 import dev.bridle.schema.Block;
 import dev.bridle.schema.Message;
@@ -21,11 +22,10 @@ import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpServerResponse;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.inject.Singleton;
-import jakarta.ws.rs.core.MediaType;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
@@ -33,24 +33,23 @@ import org.jboss.logging.Logger;
 
 /** Carries a request from its commit to its last byte. */
 @Singleton
-final class Exchanges {
-    private static final Logger LOG = Logger.getLogger(Exchanges.class);
+final class Responder {
+    private static final Logger LOG = Logger.getLogger(Responder.class);
 
-    /** Proxies and Node's fetch give up on a silent response, and a tool may run for minutes. */
-    private static final long KEEP_ALIVE_NANOS = Duration.ofSeconds(15).toNanos();
+    private static final long KEEP_ALIVE_NANOS = ServerSentEvents.KEEP_ALIVE.toNanos();
 
     private final Conversations conversations;
     private final ResponseLogs logs;
-    private final Repeats repeats;
+    private final RepeatedRequests repeats;
     private final Bookmarks bookmarks;
     private final Downloads downloads;
     private final Agents agents;
     private final NodeContext node;
 
-    Exchanges(
+    Responder(
             Conversations conversations,
             ResponseLogs logs,
-            Repeats repeats,
+            RepeatedRequests repeats,
             Bookmarks bookmarks,
             Downloads downloads,
             Agents agents,
@@ -68,13 +67,10 @@ final class Exchanges {
     Uni<Void> answer(OpenAiRequest request, RoutingContext http) {
         if (!agents.names().contains(request.agent())) {
             throw OpenAiErrors.noSuchModel(
-                    request.agent(),
-                    agents.names().stream()
-                            .filter(request.caller().rights()::mayUse)
-                            .toList());
+                    request.agent(), request.caller().rights().usable(agents.names()));
         }
         Permissions.checkUse(request.caller(), request.agent());
-        HistoryNames history = new HistoryNames(request);
+        HistoryHashes history = new HistoryHashes(request);
         // The commit goes on after a client has left.
         Uni<Conversations.Opened> opened = Once.of(conversations.open(request, history));
         AtomicBoolean answered = new AtomicBoolean();
@@ -96,16 +92,17 @@ final class Exchanges {
     /** Sends a response's events from its start. {@code beforeEnd} is done before the last of them. */
     Uni<Void> stream(
             Caller caller, ResponseView view, Encoder encoder, RoutingContext http, Supplier<Uni<?>> beforeEnd) {
-        http.response().putHeader("Content-Type", MediaType.SERVER_SENT_EVENTS).putHeader("X-Accel-Buffering", "no");
+        ServerSentEvents.putHeaders(http.response());
+        ScheduledExecutorService eventLoop = Downloads.channelOf(http.request()).eventLoop();
         AtomicLong lastWrite = new AtomicLong(System.nanoTime());
         return downloads.send(
                 http,
-                reader -> logs.follow(caller, view, reader, true)
+                reader -> logs.stream(caller, view, reader, eventLoop)
                         .map(same -> {
                             checkOpen(http.response());
                             String events = encoder.progress(view);
                             return events.isEmpty() && System.nanoTime() - lastWrite.get() > KEEP_ALIVE_NANOS
-                                    ? ":\n\n"
+                                    ? ServerSentEvents.EMPTY_COMMENT
                                     : events;
                         })
                         .filter(events -> !events.isEmpty())
@@ -120,7 +117,7 @@ final class Exchanges {
 
     private Uni<Void> deliver(
             OpenAiRequest request,
-            HistoryNames history,
+            HistoryHashes history,
             Conversations.Opened open,
             RoutingContext http,
             AtomicBoolean answered) {
@@ -150,7 +147,7 @@ final class Exchanges {
             }
             http.response()
                     .setStatusCode(error.status())
-                    .putHeader("X-Should-Retry", Boolean.toString(OpenAiErrors.mayPass(error)));
+                    .putHeader("X-Should-Retry", Boolean.toString(OpenAiErrors.isRetryable(error)));
             return send(http, OpenAiErrors.body(error));
         });
     }
@@ -159,14 +156,14 @@ final class Exchanges {
         return downloads.send(http, reader -> Multi.createFrom().item(Buffer.buffer(body.toString())));
     }
 
-    private List<Bookmark> bookmarksOf(OpenAiRequest request, HistoryNames history, ResponseView view) {
+    private List<Bookmark> bookmarksOf(OpenAiRequest request, HistoryHashes history, ResponseView view) {
         LogPlace place = view.start();
         Refusal failure = view.failure();
         List<Block> echo = new ArrayList<>(view.calls());
         echo.add(Block.text(view.text(0)));
         List<String> names = new ArrayList<>(history.namesOf(Message.assistant(echo)));
         if (!request.isChat() && view.calls().isEmpty()) {
-            names.addAll(history.namesOf(Message.assistant(ResponseJson.messageId(view))));
+            names.addAll(history.namesOf(Message.assistant(ResponseIds.ofMessage(place))));
         }
         if (failure != null || view.brokeOff()) {
             names.add(history.nameOfBroken());
@@ -186,7 +183,7 @@ final class Exchanges {
      * Closing a stream is how these protocols cancel. A client that leaves before the first byte may only have timed out, so
      * its run goes on for the retry to find. Neither does a node that shuts down cancel anything.
      */
-    private Uni<?> afterLeaving(OpenAiRequest request, HistoryNames history, LogPlace place, boolean hadBytes) {
+    private Uni<?> afterLeaving(OpenAiRequest request, HistoryHashes history, LogPlace place, boolean hadBytes) {
         String user = request.caller().user();
         if (!request.streams() || !hadBytes) {
             return bookmarks.put(user, List.of(repeats.unanswered(request, place)));

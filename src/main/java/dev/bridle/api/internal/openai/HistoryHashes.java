@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -19,9 +20,11 @@ import java.util.stream.Stream;
  * to its end. They leave out what clients change when they echo an answer: its white space, the text beside its calls, and
  * the spelling of their arguments.
  */
-final class HistoryNames {
+final class HistoryHashes {
     /** How many of a history's last answers are looked for. */
     private static final int LOOKED_AT = 50;
+
+    private static final Pattern WHITE_SPACE = Pattern.compile("\\s+");
 
     /** @param length how many of the request's messages the log holds, through the response at this place */
     record Match(LogPlace response, int length) {}
@@ -32,7 +35,7 @@ final class HistoryNames {
     /** The hash of the first 0, 1, 2… messages. */
     private final List<String> prefixes = new ArrayList<>();
 
-    HistoryNames(OpenAiRequest request) {
+    HistoryHashes(OpenAiRequest request) {
         OpenAiBody body = request.body();
         messages = request.messages();
         system = Ids.hash(OpenAiRequest.join(request.system(), body.instructions()));
@@ -114,7 +117,7 @@ final class HistoryNames {
                     .filter(block -> block instanceof Block.Image || InputItems.isFile(block))
                     .forEach(block -> key.append(Ids.hash(Json.write(block))));
         } else if (message.toolCalls().isEmpty()) {
-            key.append(message.text().replaceAll("\\s+", ""));
+            key.append(WHITE_SPACE.matcher(message.text()).replaceAll(""));
         } else {
             message.toolCalls()
                     .forEach(call -> key.append(call.id())

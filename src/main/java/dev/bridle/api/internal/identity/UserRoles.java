@@ -14,13 +14,13 @@ import java.util.stream.Collectors;
 
 /** Says what the settings make of a user's name: an admin, a user of some agents, an approver of others. */
 @Singleton
-final class Roster {
+final class UserRoles {
     private final AuthSettings auth;
     private final Set<String> admins;
     private final Map<String, Set<String>> users = new HashMap<>();
     private final Map<String, Set<String>> approvers = new HashMap<>();
 
-    Roster(AuthSettings auth, AccessSettings access) {
+    UserRoles(AuthSettings auth, AccessSettings access) {
         this.auth = auth;
         admins = names("bridle.auth.admins", auth.admins().orElse(List.of()));
         access.agents().forEach((name, agent) -> {
