@@ -5,9 +5,10 @@ import dev.bridle.config.internal.ProviderSettings;
 import dev.bridle.model.ModelAdapter;
 import dev.bridle.model.gemini.GeminiDialect;
 import dev.bridle.model.internal.toolmode.AutoToolMode;
+import dev.bridle.model.internal.toolmode.ServerProbe;
+import dev.bridle.model.internal.toolmode.ServerProbe.Kind;
 import dev.bridle.model.internal.toolmode.ToolMode;
 import dev.bridle.model.internal.toolmode.ToolSupport;
-import dev.bridle.model.internal.toolmode.ToolSupport.Question;
 import dev.bridle.model.ollama.OllamaDialect;
 import dev.bridle.model.wire.Dialect;
 import dev.bridle.model.wire.Endpoint;
@@ -39,10 +40,10 @@ record ToolModes(ProviderSettings more) {
         if (mode.isPresent()) {
             return model -> new HttpModel(transport, endpoint, dialect, model, mode.get());
         }
-        Question question = dialect instanceof OllamaDialect
-                ? Question.OLLAMA
-                : dialect instanceof GeminiDialect || isHosted(endpoint) ? Question.NONE : Question.LLAMA_CPP;
-        ToolSupport support = new ToolSupport(transport, endpoint, question, InstantSource.system());
+        Kind kind = dialect instanceof OllamaDialect
+                ? Kind.OLLAMA
+                : dialect instanceof GeminiDialect || isHosted(endpoint) ? Kind.NONE : Kind.LLAMA_CPP;
+        ToolSupport support = new ToolSupport(new ServerProbe(transport, endpoint, kind), InstantSource.system());
         return model -> new AutoToolMode(
                 model,
                 support,

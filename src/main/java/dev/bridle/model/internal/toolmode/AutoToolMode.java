@@ -7,6 +7,7 @@ import dev.bridle.model.ModelRequest;
 import dev.bridle.model.Sampling;
 import dev.bridle.model.internal.fit.InWords;
 import dev.bridle.model.internal.fit.Previewable;
+import dev.bridle.model.internal.toolmode.ServerProbe.Level;
 import io.smallrye.mutiny.Multi;
 import io.smallrye.mutiny.Uni;
 
@@ -31,7 +32,7 @@ public record AutoToolMode(String model, ToolSupport support, ModelAdapter nativ
         }
         return support.level(model)
                 .onItem()
-                .transformToMulti(level -> level == ToolSupport.Level.NONE
+                .transformToMulti(level -> level == Level.NONE
                         ? constrained.stream(request)
                         : untilRefused(fitted(request, level), request));
     }
@@ -42,11 +43,11 @@ public record AutoToolMode(String model, ToolSupport support, ModelAdapter nativ
             return ((Previewable) natively).preview(request);
         }
         return support.level(model)
-                .chain(level -> ((Previewable) (level == ToolSupport.Level.NONE ? constrained : natively))
-                        .preview(fitted(request, level)));
+                .chain(level ->
+                        ((Previewable) (level == Level.NONE ? constrained : natively)).preview(fitted(request, level)));
     }
 
-    private static ModelRequest fitted(ModelRequest request, ToolSupport.Level level) {
+    private static ModelRequest fitted(ModelRequest request, Level level) {
         return switch (level) {
             case FULL, NONE -> request;
             case UNMARKED_RESULTS -> TextHistory.withMarkedResults(request);

@@ -1,28 +1,16 @@
 package dev.bridle.model.internal.toolmode;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.bridle.model.ModelEvent;
-import dev.bridle.model.wire.Endpoint;
-import dev.bridle.model.wire.Transport;
-import dev.bridle.schema.Json;
-import dev.bridle.schema.internal.LenientJson;
+import dev.bridle.model.internal.toolmode.ServerProbe.Abilities;
+import dev.bridle.model.internal.toolmode.ServerProbe.Level;
 import io.smallrye.mutiny.Uni;
 import io.vertx.core.Context;
-import io.vertx.core.Future;
-import io.vertx.core.buffer.Buffer;
-import io.vertx.core.http.HttpClientResponse;
-import io.vertx.core.http.HttpMethod;
-import io.vertx.core.http.RequestOptions;
-import java.net.URI;
-import java.net.URLEncoder;
-import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.regex.Pattern;
 import org.jboss.logging.Logger;
@@ -42,76 +30,46 @@ public final class ToolSupport {
     /** A server may be started again with another model under the same name. */
     private static final Duration LIFETIME = Duration.ofMinutes(5);
 
-    private static final long PATIENCE_MILLIS = 2_000;
-    private static final int MAX_BYTES = 1 << 20;
     private static final int MAX_MODELS = 1_000;
 
-    /** How a server is asked about a model. */
-    public enum Question {
-        NONE,
-        /** {@code GET /props}. */
-        LLAMA_CPP,
-        /** {@code POST /api/show}. */
-        OLLAMA
-    }
+    private record Answer(CompletableFuture<Abilities> abilities, Instant expires) {}
 
-    enum Level {
-        FULL,
-        /** The template takes tools, but shows a result as if the user had said it. */
-        UNMARKED_RESULTS,
-        /** The model takes tools, but a response schema becomes a grammar that no call fits. */
-        TOOLS_OR_SCHEMA,
-        NONE
-    }
-
-    private record Said(Level level, int windowTokens) {
-        Said(Level level) {
-            this(level, Integer.MAX_VALUE);
-        }
-    }
-
-    private record Answer(CompletableFuture<Said> said, Instant expires) {}
-
-    private final Transport transport;
-    private final Endpoint endpoint;
-    private final Question question;
+    private final ServerProbe probe;
     private final InstantSource clock;
     private final Map<String, Answer> answers = new ConcurrentHashMap<>();
     private final Map<String, Boolean> logged = new ConcurrentHashMap<>();
 
-    public ToolSupport(Transport transport, Endpoint endpoint, Question question, InstantSource clock) {
-        this.transport = transport;
-        this.endpoint = endpoint;
-        this.question = question;
+    public ToolSupport(ServerProbe probe, InstantSource clock) {
+        this.probe = probe;
         this.clock = clock;
     }
 
     /** Full unless the server says otherwise. */
     Uni<Level> level(String model) {
-        return said(model).map(Said::level);
+        return abilitiesOf(model).map(Abilities::level);
     }
 
     /** The context that llama.cpp was started with. Of any other server, the largest number. */
     public Uni<Integer> windowTokens(String model) {
-        return question == Question.LLAMA_CPP
-                ? said(model).map(Said::windowTokens)
+        return probe.kind() == ServerProbe.Kind.LLAMA_CPP
+                ? abilitiesOf(model).map(Abilities::windowTokens)
                 : Uni.createFrom().item(Integer.MAX_VALUE);
     }
 
     /** Callers that come together share one question. */
-    private Uni<Said> said(String model) {
+    private Uni<Abilities> abilitiesOf(String model) {
         return Uni.createFrom().deferred(() -> {
             Answer answer = answers.get(model);
             if (answer == null || answer.expires.isBefore(clock.instant())) {
                 answer = renew(model);
             }
-            if (answer.said.isDone()) {
-                return Uni.createFrom().item(answer.said.join());
+            if (answer.abilities.isDone()) {
+                return Uni.createFrom().item(answer.abilities.join());
             }
-            Context caller = transport.vertx().getOrCreateContext();
+            Context caller = probe.transport().vertx().getOrCreateContext();
             // A copy, so that a caller who cancels does not cancel the question for the others.
             return Uni.createFrom()
-                    .completionStage(answer.said.copy())
+                    .completionStage(answer.abilities.copy())
                     .emitOn(task -> caller.runOnContext(nothing -> task.run()));
         });
     }
@@ -125,7 +83,7 @@ public final class ToolSupport {
             answers.put(
                     model,
                     new Answer(
-                            CompletableFuture.completedFuture(new Said(Level.NONE)),
+                            CompletableFuture.completedFuture(new Abilities(Level.NONE)),
                             clock.instant().plus(LIFETIME)));
             log(model);
         }
@@ -143,79 +101,24 @@ public final class ToolSupport {
         }
         Answer answer = new Answer(new CompletableFuture<>(), clock.instant().plus(LIFETIME));
         answers.put(model, answer);
-        if (question == Question.NONE) {
-            answer.said.complete(new Said(Level.FULL));
+        if (probe.kind() == ServerProbe.Kind.NONE) {
+            answer.abilities.complete(new Abilities(Level.FULL));
             return answer;
         }
-        transport
+        probe.transport()
                 .vertx()
-                .runOnContext(nothing -> properties(model).onComplete(outcome -> {
+                .runOnContext(nothing -> probe.ask(model).onComplete(outcome -> {
                     // A server that is down, or still loading its model, is asked again next time.
                     if (outcome.failed() && !(outcome.cause() instanceof TimeoutException)) {
                         answers.remove(model, answer);
                     }
-                    JsonNode said = LenientJson.parse(
-                                    outcome.failed() ? "{}" : outcome.result().toString())
-                            .orElseGet(Json::object);
-                    Level level = levelIn(said);
-                    if (level == Level.NONE) {
+                    Abilities found = outcome.failed() ? new Abilities(Level.FULL) : outcome.result();
+                    if (found.level() == Level.NONE) {
                         log(model);
                     }
-                    int window = said.at("/default_generation_settings/n_ctx").asInt();
-                    // A router that has loaded no model says 0.
-                    answer.said.complete(window > 0 ? new Said(level, window) : new Said(level));
+                    answer.abilities.complete(found);
                 }));
         return answer;
-    }
-
-    private static Level levelIn(JsonNode said) {
-        JsonNode abilities = said.path("chat_template_caps");
-        JsonNode listed = said.path("capabilities");
-        // A template that lists tools but cannot write a call would hide the model's own calls from it.
-        if (!abilities.path("supports_tools").asBoolean(true)
-                || !abilities.path("supports_tool_calls").asBoolean(true)
-                || (listed.isArray()
-                        && listed.valueStream().noneMatch(one -> one.asText().equals("tools")))) {
-            return Level.NONE;
-        }
-        if (said.has("chat_template_caps") || said.has("total_slots")) {
-            return Level.TOOLS_OR_SCHEMA;
-        }
-        String template = said.path("template").asText();
-        return template.contains(".Messages") && !template.contains("\"tool\"") ? Level.UNMARKED_RESULTS : Level.FULL;
-    }
-
-    private Future<Buffer> properties(String model) {
-        URI base = endpoint.baseUrl();
-        boolean tls = "https".equalsIgnoreCase(base.getScheme());
-        boolean ollama = question == Question.OLLAMA;
-        // In router mode, one llama.cpp holds several models.
-        String path = ollama ? "/api/show" : "/props?model=" + URLEncoder.encode(model, StandardCharsets.UTF_8);
-        RequestOptions options = new RequestOptions()
-                .setMethod(ollama ? HttpMethod.POST : HttpMethod.GET)
-                .setSsl(tls)
-                .setHost(base.getHost())
-                .setPort(base.getPort() >= 0 ? base.getPort() : tls ? 443 : 80)
-                .setURI(base.getRawPath().replaceFirst("(/v1)?/*$", "") + path)
-                .setProxyOptions(endpoint.proxy());
-        endpoint.headers().forEach(options::putHeader);
-        return transport.clients().get().request(options).compose(request -> {
-            request.exceptionHandler(reported -> {});
-            // Ollama takes "name" as well as "model", which a server that imitates it could take for a chat request.
-            return (ollama ? request.send(Json.write(Map.of("name", model))) : request.send())
-                    .compose(ToolSupport::body)
-                    .timeout(PATIENCE_MILLIS, TimeUnit.MILLISECONDS)
-                    .onFailure(failure -> request.reset());
-        });
-    }
-
-    private static Future<Buffer> body(HttpClientResponse response) {
-        if (response.statusCode() == 503) {
-            return Future.failedFuture("The server is not ready.");
-        }
-        Buffer body = Buffer.buffer();
-        response.handler(chunk -> body.appendBuffer(body.length() < MAX_BYTES ? chunk : Buffer.buffer()));
-        return response.end().map(body);
     }
 
     private void log(String model) {
@@ -223,7 +126,7 @@ public final class ToolSupport {
             LOG.infof(
                     "The server says that %s/%s takes no tools, so its tool-mode is constrained: the tools go into the"
                             + " prompt, and each reply is held to a JSON Schema.",
-                    endpoint.name(), model);
+                    probe.endpoint().name(), model);
         }
     }
 }
