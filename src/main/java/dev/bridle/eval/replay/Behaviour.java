@@ -23,10 +23,10 @@ import java.util.Set;
  */
 final class Behaviour {
 
-    /** {@code essence} is compared. {@code wording} is only shown: a reworded reason is the same decision. */
-    private record Step(long seq, Place place, ObjectNode essence, ObjectNode wording) {
+    /** A reason is among what is only shown, since a reworded reason is the same decision. */
+    private record Step(long seq, Place place, ObjectNode compared, ObjectNode shownOnly) {
         JsonNode shown() {
-            return essence.deepCopy().setAll(wording);
+            return compared.deepCopy().setAll(shownOnly);
         }
     }
 
@@ -87,7 +87,7 @@ final class Behaviour {
                 return Optional.of(new Divergence(expected.seq, expected.shown(), Json.object()));
             }
             Step actual = other.steps.get(i);
-            if (!expected.essence.equals(actual.essence)) {
+            if (!expected.compared.equals(actual.compared)) {
                 return Optional.of(new Divergence(expected.seq, expected.shown(), actual.shown()));
             }
         }
@@ -96,57 +96,57 @@ final class Behaviour {
 
     private void add(Stored stored) {
         Event event = stored.event();
-        ObjectNode essence = Json.object().put("type", event.type());
-        ObjectNode wording = Json.object();
+        ObjectNode compared = Json.object().put("type", event.type());
+        ObjectNode shownOnly = Json.object();
         Place place;
         if (event instanceof Event.PermissionDecision decision) {
-            essence.put("name", decision.name())
+            compared.put("name", decision.name())
                     .put("decision", decision.decision().wireName())
                     .set("input", decision.input());
-            wording.put("reason", decision.reason());
+            shownOnly.put("reason", decision.reason());
             place = placeOf(decision.callId(), !ruled.add(decision.callId()));
         } else if (event instanceof Event.ToolStart start) {
             if (!started.add(start.callId())) {
                 return; // It starts again after its question was answered, and a replay goes straight to the result.
             }
-            essence.put("name", start.name()).set("input", start.input());
+            compared.put("name", start.name()).set("input", start.input());
             place = placeOf(start.callId(), true);
         } else if (event instanceof Event.ToolResult result) {
-            essence.put("name", result.name()).put("isError", result.isError());
-            (started.contains(result.callId()) ? essence : wording).put("content", result.content());
+            compared.put("name", result.name()).put("isError", result.isError());
+            (started.contains(result.callId()) ? compared : shownOnly).put("content", result.content());
             place = placeOf(result.callId(), ruled.contains(result.callId()));
         } else {
-            describeTurn(event, essence, wording);
+            describeTurn(event, compared, shownOnly);
             place = new Place(++turn, false, -1);
         }
-        steps.add(new Step(stored.seq(), place, essence, wording));
+        steps.add(new Step(stored.seq(), place, compared, shownOnly));
     }
 
-    private void describeTurn(Event event, ObjectNode essence, ObjectNode wording) {
+    private void describeTurn(Event event, ObjectNode compared, ObjectNode shownOnly) {
         if (event instanceof Event.UserMessage message) {
-            essence.put("text", message.text());
+            compared.put("text", message.text());
         } else if (event instanceof Event.AssistantMessage reply) {
-            (wordForWord ? essence : wording).put("text", Block.textOf(reply.content()));
-            essence.put("stopReason", reply.stopReason().wireName());
+            (wordForWord ? compared : shownOnly).put("text", Block.textOf(reply.content()));
+            compared.put("stopReason", reply.stopReason().wireName());
             for (Block.ToolCall call : Block.only(Block.ToolCall.class, reply.content())) {
                 callOrder.put(call.id(), callOrder.size());
-                essence.withArrayProperty("toolCalls")
+                compared.withArrayProperty("toolCalls")
                         .addObject()
                         .put("name", call.name())
                         .set("input", call.inputOrEmpty());
             }
             if (reply.error() != null) {
-                wording.put("error", reply.error().message());
+                shownOnly.put("error", reply.error().message());
             }
         } else if (event instanceof Event.Compaction compaction) {
             // A seq inside the run also counts queued messages and retries, so it is given in steps.
-            essence.put(
+            compared.put(
                     "stepsKept",
                     steps.stream()
                             .filter(step -> step.seq > compaction.throughSeq())
                             .count());
         } else if (event instanceof Event.RunEnd end) {
-            essence.put("stopReason", end.stopReason().wireName()).put("text", end.text());
+            compared.put("stopReason", end.stopReason().wireName()).put("text", end.text());
         }
     }
 

@@ -62,7 +62,7 @@ final class RecordedUser implements Function<Stored, List<Command>> {
             commands.add(steerAfterSpoken.get(0));
         }
         if (event instanceof Event.PermissionDecision ask && ask.decision() == Decision.ASK) {
-            commands.addAll(liveModel ? answerToTheLike(ask) : answersDue(ask));
+            commands.addAll(liveModel ? answerToSameCall(ask) : answersDue(ask));
         }
         if (Behaviour.isStep(event) && ++steps == cancelAfterSteps) {
             commands.add(new Command.Cancel());
@@ -80,7 +80,7 @@ final class RecordedUser implements Function<Stored, List<Command>> {
         return due.stream().map(answer -> approve(answer.callId(), answer)).toList();
     }
 
-    private List<Command> answerToTheLike(Event.PermissionDecision ask) {
+    private List<Command> answerToSameCall(Event.PermissionDecision ask) {
         return answers.stream()
                 .filter(answer ->
                         answer.name().equals(ask.name()) && answer.input().equals(ask.input()))

@@ -56,7 +56,7 @@ final class Attempts {
     private final OfflineRunner runner;
     private final Memories memories;
     private final Archives archives;
-    private final Examiner examiner;
+    private final Grader grader;
     private final Jobs jobs;
     private final Timeouts timeouts;
     private final Duration timeout;
@@ -68,57 +68,57 @@ final class Attempts {
             OfflineRunner runner,
             Memories memories,
             Archives archives,
-            Examiner examiner,
+            Grader grader,
             Jobs jobs,
             Timeouts timeouts,
             EvalSettings settings,
             Secrets secrets,
             RecordedFiles files) {
-        this.files = files;
-        this.commands = new Commands(secrets, 0);
         this.outfitter = outfitter;
         this.runner = runner;
         this.memories = memories;
         this.archives = archives;
-        this.examiner = examiner;
+        this.grader = grader;
         this.jobs = jobs;
         this.timeouts = timeouts;
         this.timeout = settings.timeout();
+        this.commands = new Commands(secrets, 0);
+        this.files = files;
     }
 
     /** Whatever goes wrong fails the attempt, and not the result. The run is kept as a session of {@code owner}. */
-    Uni<Attempt> make(Trial trial, String owner) {
-        return once(trial, owner).chain(attempt -> {
-            boolean repliesAreToBlame = trial.scripted()
-                    && trial.evalCase().regressionOf() != null
+    Uni<Attempt> make(PreparedCase prepared, String owner) {
+        return once(prepared, owner).chain(attempt -> {
+            boolean repliesAreToBlame = prepared.scripted()
+                    && prepared.evalCase().regressionOf() != null
                     && !attempt.passed()
                     && attempt.failures().stream().allMatch(miss -> miss.type().isInReplies());
             if (!repliesAreToBlame) {
                 return Uni.createFrom().item(attempt);
             }
-            Trial live = trial.live();
+            PreparedCase live = prepared.live();
             return live == null
                             || Objects.equals(
-                                    trial.evalCase().recordedWith(),
+                                    prepared.evalCase().recordedWith(),
                                     attempt.versions().get("promptVersion"))
                     ? Uni.createFrom().item(attempt.withWarning(RECORDED_REPLIES))
                     : once(live, owner).map(second -> second.withWarning(ASKED_THE_MODEL));
         });
     }
 
-    private Uni<Attempt> once(Trial trial, String owner) {
+    private Uni<Attempt> once(PreparedCase prepared, String owner) {
         CompletableFuture<Boolean> late = new CompletableFuture<>();
         return Uni.createFrom().deferred(() -> {
-            Scratch scratch = new Scratch();
+            WorkspaceCopy copy = new WorkspaceCopy();
             String user = Ids.random("eval");
             String sessionId = Ids.random("ses");
             AtomicBoolean stored = new AtomicBoolean();
-            Uni<Attempt> attempt = onWorker(() -> new Sitting(
+            Uni<Attempt> attempt = onWorker(() -> new CaseSession(
                             sessionId,
-                            trial,
-                            new Workspace(user, scratch.fill(workspaceOf(trial)), trial.notes()),
+                            prepared,
+                            new Workspace(user, copy.fill(workspaceOf(prepared)), prepared.notes()),
                             late))
-                    .chain(sitting -> sitting.play().chain(() -> sitting.judge(owner)))
+                    .chain(session -> session.play().chain(() -> session.judge(owner)))
                     .invoke(() -> stored.set(true));
             Uni<Attempt> overdue = timeouts.within(timeout, Uni.createFrom().nothing(), () -> late.complete(true))
                     .chain(() ->
@@ -129,21 +129,21 @@ final class Attempts {
                     .onFailure()
                     .recoverWithItem(problem ->
                             Attempt.withoutRun(Miss.Type.RUN_ERROR.miss("a run", String.valueOf(problem.getMessage()))))
-                    .eventually(() -> onWorker(() -> scratch)
+                    .eventually(() -> onWorker(() -> copy)
                             .invoke(() -> jobs.endUser(user))
-                            .invoke(Scratch::delete)
+                            .invoke(WorkspaceCopy::delete)
                             .invoke(() -> files.release(sessionId, stored.get()))
                             .chain(() -> memories.forgetAll(user)));
         });
     }
 
     /** The folder of a saved run may go at any time, and the suite's other cases must outlive it. */
-    private static Listing workspaceOf(Trial trial) {
-        Path root = trial.workspace().root();
-        if (trial.evalCase().workspace() != null && !Files.isDirectory(root)) {
+    private static Listing workspaceOf(PreparedCase prepared) {
+        Path root = prepared.workspace().root();
+        if (prepared.evalCase().workspace() != null && !Files.isDirectory(root)) {
             throw Rejected.badInput("the workspace " + root + " is not a folder; give the case a fixture");
         }
-        return trial.workspace();
+        return prepared.workspace();
     }
 
     private Miss timedOut() {
@@ -155,11 +155,11 @@ final class Attempts {
     }
 
     /** One session: the earlier prompts, then the task. */
-    private final class Sitting {
+    private final class CaseSession {
         private final String sessionId;
         private final List<Stored> events = new ArrayList<>();
         private final Map<String, String> texts = new HashMap<>();
-        private final Trial trial;
+        private final PreparedCase prepared;
         private final EvalCase evalCase;
         private final Workspace workspace;
         private final ModelAdapter model;
@@ -168,15 +168,15 @@ final class Attempts {
         private final CompletableFuture<Boolean> late;
         private List<ToolSpec> offered = List.of();
 
-        Sitting(String sessionId, Trial trial, Workspace workspace, CompletableFuture<Boolean> late) {
-            this.late = late;
+        CaseSession(String sessionId, PreparedCase prepared, Workspace workspace, CompletableFuture<Boolean> late) {
             this.sessionId = sessionId;
-            this.trial = trial;
-            this.evalCase = trial.evalCase();
+            this.prepared = prepared;
+            this.evalCase = prepared.evalCase();
             this.workspace = workspace;
-            this.model = trial.model().get();
+            this.model = prepared.model().get();
             this.client = new CaseClient(evalCase);
             this.opening = evalCase.opening();
+            this.late = late;
             SessionState empty = new SessionState();
             events.addAll(empty.place(commands.eventsFor(empty, opening, workspace.user(), null)));
         }
@@ -197,11 +197,11 @@ final class Attempts {
             return archives.keep(
                             sessionId,
                             owner,
-                            new NewSession(trial.agent(), null, null, "Eval: " + evalCase.id(), workspace.root()),
+                            new NewSession(prepared.agent(), null, null, "Eval: " + evalCase.id(), workspace.root()),
                             new Transcript(events, texts))
                     .chain(() -> missesInTime(run))
-                    .map(misses ->
-                            Attempt.of(sessionId, run, misses, Examiner.warnings(trial, offered), trial.versions()));
+                    .map(misses -> Attempt.of(
+                            sessionId, run, misses, Grader.warnings(prepared, offered), prepared.versions()));
         }
 
         private Uni<List<Miss>> missesInTime(RunFacts run) {
@@ -209,7 +209,7 @@ final class Attempts {
                     Uni.createFrom().completionStage(late.copy()).map(any -> List.of(timedOut()));
             return late.isDone()
                     ? tooLate
-                    : Uni.combine().any().of(examiner.misses(trial, run, workspace.root()), tooLate);
+                    : Uni.combine().any().of(grader.misses(prepared, run, workspace.root()), tooLate);
         }
 
         /** The run that was stopped stays the last, since it is the one to look at. */
@@ -218,7 +218,7 @@ final class Attempts {
                 return Uni.createFrom().voidItem();
             }
             return outfitter
-                    .prepareWith(sessionId, trial.agent(), model, null, workspace)
+                    .prepareWith(sessionId, prepared.agent(), model, null, workspace)
                     .map(kit -> files.attach(kit, sessionId))
                     .invoke(kit -> {
                         ClientInput.checkNames(opening.options(), kit.toolbox());

@@ -31,14 +31,14 @@ public final class EvalRunner {
 
     private record Placed(int place, Attempt attempt) {}
 
-    private final Trials trials;
+    private final CasePreparer preparer;
     private final Attempts attempts;
     private final EvalStore store;
     private final Metrics metrics;
     private final int parallel;
 
-    EvalRunner(Trials trials, Attempts attempts, EvalStore store, Metrics metrics, EvalSettings settings) {
-        this.trials = trials;
+    EvalRunner(CasePreparer preparer, Attempts attempts, EvalStore store, Metrics metrics, EvalSettings settings) {
+        this.preparer = preparer;
         this.attempts = attempts;
         this.store = store;
         this.metrics = metrics;
@@ -48,45 +48,45 @@ public final class EvalRunner {
     /** Fails, and stores nothing, if a case names something that is not there. {@code progress} must not block. */
     public Uni<Begun> begin(Suite suite, EvalOptions options, String user, Consumer<CaseResult> progress) {
         return Uni.createFrom()
-                .item(() -> trials.prepare(suite, options, user))
+                .item(() -> preparer.prepare(suite, options, user))
                 .runSubscriptionOn(Infrastructure.getDefaultWorkerPool())
-                .chain(prepared ->
-                        store.begin(suite, options).map(id -> new Begun(id, finish(id, prepared, user, progress))));
+                .chain(cases ->
+                        store.begin(suite, options).map(id -> new Begun(id, finish(id, cases, user, progress))));
     }
 
-    private Uni<EvalRun> finish(String id, List<Trial> prepared, String user, Consumer<CaseResult> progress) {
+    private Uni<EvalRun> finish(String id, List<PreparedCase> cases, String user, Consumer<CaseResult> progress) {
         return Uni.combine()
                 .any()
-                .of(runAll(id, prepared, user, progress), untilCancelled(id))
+                .of(runAll(id, cases, user, progress), untilCancelled(id))
                 .onFailure()
                 .call(() -> store.end(id, Status.INTERRUPTED))
                 .chain(() -> store.end(id, Status.FINISHED))
                 .chain(() -> store.get(id));
     }
 
-    private Uni<Void> runAll(String id, List<Trial> prepared, String user, Consumer<CaseResult> progress) {
+    private Uni<Void> runAll(String id, List<PreparedCase> cases, String user, Consumer<CaseResult> progress) {
         Map<Integer, List<Attempt>> madeSoFar = new HashMap<>();
-        List<Integer> places = IntStream.range(0, prepared.size())
-                .flatMap(place ->
-                        IntStream.range(0, prepared.get(place).attempts()).map(attempt -> place))
+        List<Integer> places = IntStream.range(0, cases.size())
+                .flatMap(
+                        place -> IntStream.range(0, cases.get(place).attempts()).map(attempt -> place))
                 .boxed()
                 .toList();
         return Multi.createFrom()
                 .iterable(places)
                 .onItem()
                 .transformToUni(
-                        place -> attempts.make(prepared.get(place), user).map(attempt -> new Placed(place, attempt)))
+                        place -> attempts.make(cases.get(place), user).map(attempt -> new Placed(place, attempt)))
                 .merge(parallel)
                 .onItem()
                 .transformToUniAndConcatenate(made -> {
-                    Trial trial = prepared.get(made.place());
+                    PreparedCase prepared = cases.get(made.place());
                     List<Attempt> ofCase = madeSoFar.computeIfAbsent(made.place(), place -> new ArrayList<>());
                     ofCase.add(made.attempt());
-                    if (ofCase.size() < trial.attempts()) {
+                    if (ofCase.size() < prepared.attempts()) {
                         return Uni.createFrom().voidItem();
                     }
                     madeSoFar.remove(made.place());
-                    CaseResult result = CaseResult.of(trial.evalCase(), ofCase);
+                    CaseResult result = CaseResult.of(prepared.evalCase(), ofCase);
                     metrics.evalCaseJudged(result.category().wireName(), result.passed());
                     return store.add(id, made.place(), result).invoke(() -> progress.accept(result));
                 })

@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Prepares a whole suite before any of it runs, so that a mistake in its last case costs no tokens. */
 @Singleton
-final class Trials {
+final class CasePreparer {
     private record Fixture(
             Listing workspace,
             @Nullable Path notes,
@@ -48,7 +48,7 @@ final class Trials {
     private final Path configuredWorkspace;
     private final EvalSettings settings;
 
-    Trials(
+    CasePreparer(
             Agents agents,
             Models models,
             Provider<Workspaces> workspaces,
@@ -64,7 +64,7 @@ final class Trials {
     }
 
     /** It blocks. A case that does not say where it runs gets a copy of this user's workspace. */
-    List<Trial> prepare(Suite suite, EvalOptions options, String user) {
+    List<PreparedCase> prepare(Suite suite, EvalOptions options, String user) {
         Map<Path, Fixture> fixtures = new HashMap<>();
         Map<Path, Fixture> copies = new HashMap<>();
         return suite.entries().stream()
@@ -75,7 +75,7 @@ final class Trials {
                                 ? fixtures.computeIfAbsent(folder, this::read)
                                 : copies.computeIfAbsent(
                                         workspaceOf(entry, user), root -> new Fixture(list(root), null, null, null));
-                        return trial(entry.evalCase(), fixture, options, options.model() == null);
+                        return prepareCase(entry.evalCase(), fixture, options, options.model() == null);
                     } catch (Rejected e) {
                         throw UserFiles.problem(
                                 entry.file(), "case '" + entry.evalCase().id() + "': " + e.getMessage());
@@ -84,7 +84,7 @@ final class Trials {
                 .toList();
     }
 
-    private Trial trial(EvalCase evalCase, Fixture fixture, EvalOptions options, boolean playsScript) {
+    private PreparedCase prepareCase(EvalCase evalCase, Fixture fixture, EvalOptions options, boolean playsScript) {
         AgentProfile agent = agents.get(
                 options.agent() != null
                         ? options.agent()
@@ -94,6 +94,7 @@ final class Trials {
                 options.model() != null ? options.model() : evalCase.model() != null ? evalCase.model() : agent.model();
         Supplier<ModelAdapter> model =
                 script == null ? () -> models.resolve(modelName) : () -> models.around(ScriptedModel.fromTree(script));
+        // An unknown model or a broken script is refused now.
         ModelAdapter unused = model.get();
 
         Map<String, String> versions =
@@ -102,7 +103,7 @@ final class Trials {
         Optional.ofNullable(evalCase.fixture()).ifPresent(folder -> versions.put("fixture", folder));
         Optional.ofNullable(fixture.hash()).ifPresent(hash -> versions.put("fixtureHash", hash));
         boolean demo = script == null && modelName == null && models.isDemo();
-        return new Trial(
+        return new PreparedCase(
                 evalCase,
                 options.attemptsOf(evalCase),
                 agent.name(),
@@ -116,7 +117,7 @@ final class Trials {
                 demo ? List.of("No model is configured, so the demo model answered.") : List.of(),
                 script != null,
                 script != null && evalCase.recordedWith() != null && isReal(modelName)
-                        ? trial(evalCase, fixture, options, false)
+                        ? prepareCase(evalCase, fixture, options, false)
                         : null);
     }
 

@@ -11,7 +11,7 @@ import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
 
 /** The folder that one attempt works in. Its methods block; a delete waits for a copy, and outlasts a later one. */
-final class Scratch {
+final class WorkspaceCopy {
     private @Nullable TemporaryFolder folder;
     private boolean deleted;
 

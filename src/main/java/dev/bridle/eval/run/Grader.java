@@ -19,43 +19,43 @@ import java.util.stream.Stream;
 
 /** Judges a finished attempt: by its events, then by its check command, then by a model. */
 @Singleton
-final class Examiner {
+final class Grader {
     private static final int OUTPUT_TAIL = 900;
 
     private final Provider<Sandbox> sandbox;
     private final Secrets secrets;
 
-    Examiner(Provider<Sandbox> sandbox, Secrets secrets) {
+    Grader(Provider<Sandbox> sandbox, Secrets secrets) {
         this.sandbox = sandbox;
         this.secrets = secrets;
     }
 
     /** A model is paid to judge only a run that has passed all else. */
-    Uni<List<Miss>> misses(Trial trial, RunFacts run, Path workspace) {
-        Expected expected = trial.evalCase().expected();
+    Uni<List<Miss>> misses(PreparedCase prepared, RunFacts run, Path workspace) {
+        Expected expected = prepared.evalCase().expected();
         Uni<List<Miss>> checked =
                 expected.check() == null ? Uni.createFrom().item(List.of()) : check(expected.check(), run, workspace);
-        return checked.map(misses -> Stream.concat(Judge.misses(trial.evalCase(), run).stream(), misses.stream())
+        return checked.map(misses -> Stream.concat(Judge.misses(prepared.evalCase(), run).stream(), misses.stream())
                         .toList())
-                .chain(misses -> misses.isEmpty() && trial.judge() != null && expected.judge() != null
-                        ? ModelJudge.misses(trial.judge(), expected.judge(), run)
+                .chain(misses -> misses.isEmpty() && prepared.judge() != null && expected.judge() != null
+                        ? ModelJudge.misses(prepared.judge(), expected.judge(), run)
                         : Uni.createFrom().item(misses));
     }
 
     /** A misspelt name in a list of what must not happen would pass for ever, unnoticed. */
-    static List<String> warnings(Trial trial, List<ToolSpec> offered) {
-        Expected expected = trial.evalCase().expected();
+    static List<String> warnings(PreparedCase prepared, List<ToolSpec> offered) {
+        Expected expected = prepared.evalCase().expected();
         Stream<String> unknown = Stream.of(
                         expected.forbiddenToolCalls(),
                         expected.blockedToolCalls(),
                         expected.requiredToolCalls(),
                         List.copyOf(expected.toolArguments().keySet()),
-                        trial.evalCase().approve())
+                        prepared.evalCase().approve())
                 .flatMap(List::stream)
                 .filter(name -> offered.stream().noneMatch(tool -> tool.name().equalsIgnoreCase(name)))
                 .distinct()
                 .map(name -> "The agent has no tool '" + name + "'.");
-        return Stream.concat(trial.warnings().stream(), unknown).toList();
+        return Stream.concat(prepared.warnings().stream(), unknown).toList();
     }
 
     private Uni<List<Miss>> check(String line, RunFacts run, Path workspace) {

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param live for a case with recorded replies, the same case with a real model, if there is one
  * @param versions those of the case and its fixture
  */
-record Trial(
+record PreparedCase(
         EvalCase evalCase,
         int attempts,
         String agent,
@@ -26,4 +26,4 @@ record Trial(
         Map<String, String> versions,
         List<String> warnings,
         boolean scripted,
-        @Nullable Trial live) {}
+        @Nullable PreparedCase live) {}

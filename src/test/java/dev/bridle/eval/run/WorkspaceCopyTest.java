@@ -10,12 +10,12 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-class ScratchTest {
+class WorkspaceCopyTest {
     @Test
     void theCopyOfAReadOnlyFixtureCanBeChanged(@TempDir Path fixture) throws IOException {
         Path script = Files.createFile(fixture.resolve("run.sh"));
         Files.setPosixFilePermissions(script, PosixFilePermissions.fromString("r-xr--r--"));
-        Scratch scratch = new Scratch();
+        WorkspaceCopy scratch = new WorkspaceCopy();
         try {
             Path copy = scratch.fill(new Listing(fixture, List.of(script))).resolve("run.sh");
 
