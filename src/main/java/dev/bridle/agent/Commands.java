@@ -84,7 +84,7 @@ public final class Commands {
                     "QUEUE_FULL",
                     "This session already has " + queueLength + " messages waiting (bridle.limits.queue-length).");
         }
-        String id = message.id() == null ? Ids.random("msg") : message.id();
+        String id = idOrNew(message.id());
         String text = secrets.mask(message.text());
         List<Block> images = message.blocks() == null || message.blocks().isEmpty() ? null : message.blocks();
         return List.of(
@@ -100,7 +100,7 @@ public final class Commands {
         if (!state.canRetry()) {
             throw Command.bad("only an idle session whose last run failed or was cancelled can retry");
         }
-        return List.of(new Event.RetryQueued(retry.id() == null ? Ids.random("msg") : retry.id(), origin));
+        return List.of(new Event.RetryQueued(idOrNew(retry.id()), origin));
     }
 
     private static List<Event> compact(SessionState state, Command.Compact compact, @Nullable TraceOrigin origin) {
@@ -110,7 +110,11 @@ public final class Commands {
         if (state.next() != Step.IDLE || state.history().isEmpty()) {
             throw Command.bad("only an idle session with a history can be compacted");
         }
-        return List.of(new Event.CompactQueued(compact.id() == null ? Ids.random("msg") : compact.id(), origin));
+        return List.of(new Event.CompactQueued(idOrNew(compact.id()), origin));
+    }
+
+    private static String idOrNew(@Nullable String id) {
+        return id == null ? Ids.random("msg") : id;
     }
 
     /** System messages join the instructions, since vendors take them only at the start. */

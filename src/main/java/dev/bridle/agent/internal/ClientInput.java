@@ -1,5 +1,7 @@
 package dev.bridle.agent.internal;
 
+import static dev.bridle.schema.internal.Rejections.require;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.bridle.agent.Command;
 import dev.bridle.agent.SessionOptions;
@@ -141,12 +143,6 @@ public final class ClientInput {
             JsonSchemas.check(place, tool.inputSchema());
             JsonNode type = tool.inputSchema().path("type");
             require(!type.isTextual() || type.asText().equals("object"), place + " must have the type 'object'");
-        }
-    }
-
-    private static void require(boolean holds, String otherwise) {
-        if (!holds) {
-            throw Rejected.badInput(otherwise);
         }
     }
 }

@@ -3,7 +3,7 @@ package dev.bridle.agent.internal;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.bridle.config.UserPaths;
 import dev.bridle.config.internal.AnswerSettings;
-import dev.bridle.schema.Rejected;
+import dev.bridle.schema.internal.Rejections;
 import dev.bridle.schema.internal.SchemaFiles;
 import jakarta.inject.Singleton;
 import java.util.HashMap;
@@ -24,12 +24,7 @@ public final class OutputSchemas {
     }
 
     private void read(String agent, String file) {
-        try {
-            byAgent.put(agent, SchemaFiles.read(UserPaths.resolve(file)));
-        } catch (Rejected e) {
-            throw Rejected.badSetting(
-                    "bridle.agents." + agent + ".output-schema-file",
-                    e.failure().message());
-        }
+        String setting = "bridle.agents." + agent + ".output-schema-file";
+        byAgent.put(agent, Rejections.inSetting(setting, () -> SchemaFiles.read(UserPaths.resolve(file))));
     }
 }

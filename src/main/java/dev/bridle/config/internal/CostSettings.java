@@ -4,6 +4,7 @@ import dev.bridle.config.internal.Constraints.Matches;
 import io.smallrye.config.ConfigMapping;
 import io.smallrye.config.WithDefault;
 
+/** How costs are labelled. */
 @ConfigMapping(prefix = "bridle")
 public interface CostSettings {
     /** The currency of the prices. It labels costs, and converts nothing. */

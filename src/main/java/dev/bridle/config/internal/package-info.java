@@ -1,4 +1,4 @@
-/** Settings that were added since the release, and the constraints that any setting may declare. */
+/** Settings whose interfaces are not public API, and the constraints that any setting may declare. */
 @NullMarked
 package dev.bridle.config.internal;
 

@@ -1,17 +1,15 @@
 package dev.bridle.eval.bench;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.bridle.eval.internal.UserFolders;
 import dev.bridle.schema.Rejected;
 import dev.bridle.schema.UserFiles;
-import java.io.IOException;
-import java.nio.file.Files;
+import dev.bridle.schema.internal.Rejections;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
-import java.util.function.Supplier;
-import java.util.stream.Stream;
 
 /** Reads the records that benchmarks are published as. Every refusal names the file and the record. */
 final class DataFiles {
@@ -26,7 +24,7 @@ final class DataFiles {
         List<T> records = new ArrayList<>();
         if (text.stripLeading().startsWith("[")) {
             for (JsonNode item : UserFiles.naming(file, () -> UserFiles.json(text))) {
-                records.add(at(file, "item " + (records.size() + 1), () -> reader.apply(object(item))));
+                records.add(Rejections.at(file + ": item " + (records.size() + 1), () -> reader.apply(object(item))));
             }
             return records;
         }
@@ -34,7 +32,7 @@ final class DataFiles {
         for (String line : text.lines().toList()) {
             number++;
             if (!line.isBlank()) {
-                records.add(at(file, "line " + number, () -> reader.apply(object(UserFiles.json(line)))));
+                records.add(Rejections.at(file + ": line " + number, () -> reader.apply(object(UserFiles.json(line)))));
             }
         }
         return records;
@@ -42,11 +40,7 @@ final class DataFiles {
 
     /** The folder's files with this extension, by name. */
     static List<Path> in(Path folder, String extension) {
-        try (Stream<Path> files = Files.list(folder)) {
-            return files.filter(file -> hasExtension(file, extension)).sorted().toList();
-        } catch (IOException e) {
-            throw UserFiles.problem(folder, "is not a folder that can be read");
-        }
+        return UserFolders.list(folder, file -> hasExtension(file, extension));
     }
 
     static String stem(Path file) {
@@ -78,13 +72,5 @@ final class DataFiles {
             throw Rejected.badInput("expected a JSON object");
         }
         return record;
-    }
-
-    private static <T> T at(Path file, String place, Supplier<T> step) {
-        try {
-            return step.get();
-        } catch (Rejected e) {
-            throw UserFiles.problem(file, place + ": " + e.failure().message());
-        }
     }
 }

@@ -5,7 +5,7 @@ import dev.bridle.eval.internal.ClientTool;
 import dev.bridle.model.Sampling;
 import dev.bridle.schema.Json;
 import dev.bridle.schema.Message;
-import dev.bridle.schema.Rejected;
+import dev.bridle.schema.internal.Rejections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -81,10 +81,6 @@ final class ClientFields {
     }
 
     private static <T> T convert(String place, JsonNode json, Class<T> type) {
-        try {
-            return Json.convertStrictly(json, type);
-        } catch (Rejected e) {
-            throw Rejected.badInput(place + ": " + e.failure().message());
-        }
+        return Rejections.at(place, () -> Json.convertStrictly(json, type));
     }
 }

@@ -1,5 +1,7 @@
 package dev.bridle.eval.cases;
 
+import static dev.bridle.schema.internal.Rejections.require;
+
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -11,7 +13,6 @@ import dev.bridle.eval.report.Yaml;
 import dev.bridle.model.Sampling;
 import dev.bridle.schema.Json;
 import dev.bridle.schema.Message;
-import dev.bridle.schema.Rejected;
 import dev.bridle.schema.ToolSpec;
 import java.util.List;
 import java.util.Map;
@@ -172,11 +173,5 @@ public record EvalCase(
                         && field.getValue().isEmpty()
                         && !field.getKey().equals("outputSchema"));
         return Yaml.write(List.of(tree)).stripTrailing().stripIndent() + "\n";
-    }
-
-    private static void require(boolean holds, String otherwise) {
-        if (!holds) {
-            throw Rejected.badInput(otherwise);
-        }
     }
 }

@@ -1,10 +1,10 @@
 package dev.bridle.eval.cases;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.bridle.eval.internal.UserFolders;
 import dev.bridle.schema.Rejected;
 import dev.bridle.schema.StrictYaml;
 import dev.bridle.schema.UserFiles;
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -14,7 +14,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The cases of some files. Runs of suites with the same name are each other's history. */
@@ -76,13 +75,7 @@ public record Suite(String name, List<Entry> entries) {
     }
 
     static List<Path> visibleIn(Path folder) {
-        try (Stream<Path> children = Files.list(folder)) {
-            return children.filter(child -> !nameOf(child).startsWith("."))
-                    .sorted()
-                    .toList();
-        } catch (IOException e) {
-            throw UserFiles.problem(folder, "is not a folder that can be read");
-        }
+        return UserFolders.list(folder, child -> !nameOf(child).startsWith("."));
     }
 
     static boolean isCaseFile(Path file) {

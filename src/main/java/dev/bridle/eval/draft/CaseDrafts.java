@@ -39,12 +39,12 @@ public final class CaseDrafts {
             Agents agents,
             Models models,
             Provider<FileStore> files) {
-        this.files = files;
         this.recordings = recordings;
         this.sessions = sessions;
         this.folder = folder;
         this.agents = agents;
         this.models = models;
+        this.files = files;
     }
 
     public Uni<CaseDraft> from(Caller caller, String runId, CaseRequest request) {

@@ -34,7 +34,7 @@ public final class TemporaryFolder implements AutoCloseable {
     private static final String LOCK = ".lock";
     private static final int TRIES = 5;
 
-    /** Also the lock of the two flags. */
+    /** Its monitor also guards {@code swept} and {@code stopping}. */
     private static final Set<TemporaryFolder> OPEN = new HashSet<>();
 
     private static boolean swept;

@@ -1,4 +1,4 @@
-/** What evals and public benchmarks share. */
+/** The parts of evals, reports and benchmarks that are not public API. */
 @NullMarked
 package dev.bridle.eval.internal;
 

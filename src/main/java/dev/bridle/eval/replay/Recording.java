@@ -1,5 +1,7 @@
 package dev.bridle.eval.replay;
 
+import static dev.bridle.schema.internal.Rejections.require;
+
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.bridle.agent.Event;
@@ -151,11 +153,5 @@ public record Recording(
             throw Rejected.badInput("'texts' lacks " + hash);
         }
         return text;
-    }
-
-    private static void require(boolean holds, String otherwise) {
-        if (!holds) {
-            throw Rejected.badInput(otherwise);
-        }
     }
 }

@@ -24,8 +24,8 @@ public final class Recordings {
     private final SessionFolders folders;
 
     Recordings(Runs runs, Sessions sessions, SessionFolders folders) {
-        this.sessions = sessions;
         this.runs = runs;
+        this.sessions = sessions;
         this.folders = folders;
     }
 

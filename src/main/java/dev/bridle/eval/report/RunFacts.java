@@ -8,7 +8,6 @@ import dev.bridle.schema.TokenUsage;
 import dev.bridle.tool.ToolResult.Passage;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
@@ -158,10 +157,12 @@ public final class RunFacts {
     }
 
     public List<Passage> passages() {
-        List<Passage> passages = new ArrayList<>();
-        all(Event.ToolResult.class)
-                .forEach(result -> passages.addAll(Objects.requireNonNullElse(result.passages(), List.of())));
-        return passages.stream().distinct().toList();
+        return all(Event.ToolResult.class).stream()
+                .map(Event.ToolResult::passages)
+                .filter(Objects::nonNull)
+                .flatMap(List::stream)
+                .distinct()
+                .toList();
     }
 
     /** Whether the notes were searched in vain, and the run gave an answer all the same. */

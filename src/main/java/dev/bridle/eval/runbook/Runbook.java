@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.bridle.eval.cases.EvalCase;
 import dev.bridle.schema.Json;
 import dev.bridle.schema.Rejected;
+import dev.bridle.schema.internal.Rejections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -81,12 +82,10 @@ public record Runbook(
         }
         Runbook runbook = Json.convertStrictly(tree, Runbook.class);
         runbook.steps().forEach(Evidence.none()::fill);
-        try {
-            EvalCase.from(
-                    runbook.template(Evidence.none()).put("id", runbook.id).put("task", "any"));
-        } catch (Rejected e) {
-            throw Rejected.badInput("regressionCaseTemplate: " + e.failure().message());
-        }
+        Rejections.at(
+                "regressionCaseTemplate",
+                () -> EvalCase.from(
+                        runbook.template(Evidence.none()).put("id", runbook.id).put("task", "any")));
         return runbook;
     }
 

@@ -2,14 +2,15 @@ package dev.bridle.eval.runbook;
 
 import dev.bridle.config.RunbookSettings;
 import dev.bridle.config.UserPaths;
+import dev.bridle.eval.internal.UserFolders;
 import dev.bridle.schema.Rejected;
 import dev.bridle.schema.UserFiles;
+import dev.bridle.schema.internal.Rejections;
 import jakarta.inject.Singleton;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -28,11 +29,9 @@ public final class Runbooks {
 
     public Runbooks(RunbookSettings settings) {
         SHIPPED.forEach(id -> byId.put(id, shipped(id)));
-        try {
-            settings.dir().map(UserPaths::resolve).ifPresent(this::addFolder);
-        } catch (Rejected e) {
-            throw Rejected.badSetting("bridle.runbooks.dir", e.failure().message());
-        }
+        settings.dir()
+                .ifPresent(dir ->
+                        byId.putAll(Rejections.inSetting("bridle.runbooks.dir", () -> read(UserPaths.resolve(dir)))));
     }
 
     public List<Runbook> all() {
@@ -49,21 +48,19 @@ public final class Runbooks {
                 .orElseThrow(() -> Rejected.notFound("runbook '" + name + "' among " + byId.keySet()));
     }
 
-    private void addFolder(Path folder) {
+    private static Map<String, Runbook> read(Path folder) {
+        Map<String, Runbook> runbooks = new LinkedHashMap<>();
         Map<String, Path> sources = new HashMap<>();
-        try (Stream<Path> files = Files.list(folder)) {
-            for (Path file : files.filter(Runbooks::isYaml).sorted().toList()) {
-                var tree = UserFiles.tree(file);
-                Runbook runbook = UserFiles.naming(file, () -> Runbook.from(tree));
-                Path other = sources.put(runbook.id(), file);
-                if (other != null) {
-                    throw UserFiles.problem(file, "has the same id as " + other);
-                }
-                byId.put(runbook.id(), runbook);
+        for (Path file : UserFolders.list(folder, Runbooks::isYaml)) {
+            var tree = UserFiles.tree(file);
+            Runbook runbook = UserFiles.naming(file, () -> Runbook.from(tree));
+            Path other = sources.put(runbook.id(), file);
+            if (other != null) {
+                throw UserFiles.problem(file, "has the same id as " + other);
             }
-        } catch (IOException e) {
-            throw UserFiles.problem(folder, "is not a folder that can be read");
+            runbooks.put(runbook.id(), runbook);
         }
+        return runbooks;
     }
 
     private static boolean isYaml(Path file) {

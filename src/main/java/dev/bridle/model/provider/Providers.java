@@ -18,6 +18,7 @@ import dev.bridle.model.wire.Dialect;
 import dev.bridle.model.wire.Endpoint;
 import dev.bridle.model.wire.Transport;
 import dev.bridle.schema.Rejected;
+import dev.bridle.schema.internal.Rejections;
 import dev.bridle.telemetry.Secrets;
 import io.smallrye.mutiny.Uni;
 import java.util.Locale;
@@ -106,10 +107,11 @@ public final class Providers {
         // For a name with no settings, the mapping gives the defaults.
         ModelSettings.Provider own = Objects.requireNonNull(settings.providers().get(name));
         Optional<Preset> preset = Preset.named(name);
+        Optional<String> address =
+                own.baseUrl().or(() -> preset.flatMap(environment::baseUrl)).or(() -> preset.map(Preset::baseUrl));
         String dialectName = own.dialect()
                 .map(dialect -> dialect.strip().toLowerCase(Locale.ROOT))
-                .or(() -> preset.map(vendor -> vendor.dialectAt(
-                        own.baseUrl().or(() -> environment.baseUrl(vendor)).orElse(vendor.baseUrl()))))
+                .or(() -> preset.map(vendor -> vendor.dialectAt(address.orElseThrow())))
                 .orElse("");
         Capabilities capabilities = capabilities(name, own);
         if (dialectName.equals(SCRIPTED)) {
@@ -123,10 +125,7 @@ public final class Providers {
                     (dialectName.isEmpty() ? "is missing" : "'" + dialectName + "' is unknown") + "; use "
                             + String.join(", ", new TreeSet<>(DIALECTS.keySet())) + " or " + SCRIPTED);
         }
-        String baseUrl = own.baseUrl()
-                .or(() -> preset.flatMap(environment::baseUrl))
-                .orElseGet(() ->
-                        preset.orElseGet(() -> Preset.ownerOf(dialectName)).baseUrl());
+        String baseUrl = address.orElseGet(() -> Preset.ownerOf(dialectName).baseUrl());
         // A vendor's key in the environment is not sent to an address that the settings chose.
         String apiKey = own.apiKey()
                 .or(() -> preset.filter(any -> own.baseUrl().isEmpty()).flatMap(environment::apiKey))
@@ -149,10 +148,6 @@ public final class Providers {
     private static ScriptedModel script(String name, ModelSettings.Provider own) {
         String setting = "bridle.providers." + name + ".script";
         String file = own.script().orElseThrow(() -> Rejected.badSetting(setting, "is missing"));
-        try {
-            return ScriptedModel.fromFile(UserPaths.resolve(file));
-        } catch (Rejected e) {
-            throw Rejected.badSetting(setting, e.failure().message());
-        }
+        return Rejections.inSetting(setting, () -> ScriptedModel.fromFile(UserPaths.resolve(file)));
     }
 }

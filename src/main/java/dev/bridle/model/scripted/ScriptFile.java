@@ -8,6 +8,7 @@ import dev.bridle.schema.Rejected;
 import dev.bridle.schema.StopReason;
 import dev.bridle.schema.TokenUsage;
 import dev.bridle.schema.UserFiles;
+import dev.bridle.schema.internal.Rejections;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -53,11 +54,7 @@ final class ScriptFile {
         }
         List<Turn> turns = new ArrayList<>();
         for (JsonNode node : script) {
-            try {
-                turns.add(turn(node));
-            } catch (Rejected e) {
-                throw Rejected.badInput("turn " + (turns.size() + 1) + ": " + e.getMessage());
-            }
+            turns.add(Rejections.at("turn " + (turns.size() + 1), () -> turn(node)));
         }
         return turns;
     }

@@ -33,7 +33,7 @@ public record DelegateTool(ToolSpec spec, String deny, Function<String, Uni<RunK
     /** A longer string is stored apart from its event, which the parent's commit cannot do for the child. */
     private static final int MAX_TASK_CHARS = 50_000;
 
-    /** Not in the schema, since some servers build a grammar that counts characters one by one. */
+    /** The schema lacks this limit, since some servers build a grammar that counts characters one by one. */
     public Optional<String> fault(Block.ToolCall call) {
         return call.inputOrEmpty().path("task").asText().length() > MAX_TASK_CHARS
                 ? Optional.of("The task is longer than " + MAX_TASK_CHARS + " characters. Put the details in a file.")
