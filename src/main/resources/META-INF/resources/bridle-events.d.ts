@@ -49,6 +49,7 @@ type StoredFields = {
     toolsTokens: number;
     windowTokens: number;
     newPrefix?: boolean;
+    smallModel?: boolean;
   };
   user_message: Message;
   notice: { topic: string; text: string; paths?: string[] };

@@ -214,7 +214,8 @@ public sealed interface Event {
 
     /**
      * The texts, and the tool specs as a JSON list, are stored once under these hashes. {@code newPrefix} is set when they
-     * replace those of the session's earlier runs.
+     * replace those of the session's earlier runs. A {@code smallModel} is shown fewer tools, and a typed answer's schema
+     * only after it has answered in words.
      */
     @JsonTypeName("context_built")
     record ContextBuilt(
@@ -222,14 +223,16 @@ public sealed interface Event {
             String toolsHash,
             long toolsTokens,
             int windowTokens,
-            @Nullable Boolean newPrefix) implements Event {
+            @Nullable Boolean newPrefix,
+            @Nullable Boolean smallModel)
+            implements Event {
         public ContextBuilt(List<Part> parts, String toolsHash, long toolsTokens, int windowTokens) {
-            this(parts, toolsHash, toolsTokens, windowTokens, null);
+            this(parts, toolsHash, toolsTokens, windowTokens, null, null);
         }
 
         public record Part(String name, long tokens, String hash) {}
 
-        /** Of every part, and of the tool specs. */
+        /** The hashes of every part, and of the tool specs. */
         public List<String> hashes() {
             return Stream.concat(parts.stream().map(Part::hash), Stream.of(toolsHash))
                     .distinct()

@@ -1,6 +1,8 @@
 package dev.bridle.agent;
 
 import dev.bridle.agent.internal.OutputSchemas;
+import dev.bridle.agent.internal.RunFiles;
+import dev.bridle.agent.internal.ToolOffer;
 import dev.bridle.agent.internal.delegation.Subagents;
 import dev.bridle.config.RunSettings;
 import dev.bridle.config.internal.AnswerSettings;
@@ -10,15 +12,14 @@ import dev.bridle.context.Briefings;
 import dev.bridle.model.ModelAdapter;
 import dev.bridle.model.Models;
 import dev.bridle.schema.Ids;
-import dev.bridle.schema.Rejected;
+import dev.bridle.schema.internal.Rejections;
 import dev.bridle.tool.Toolbox;
 import dev.bridle.tool.Toolboxes;
 import dev.bridle.tool.Workspace;
-import dev.bridle.tool.internal.AgentRules;
-import dev.bridle.tool.internal.ToolOffer;
 import io.smallrye.mutiny.Uni;
 import jakarta.inject.Singleton;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Puts a {@link RunKit} together from today's settings. */
@@ -29,7 +30,6 @@ public final class Outfitter {
     private final Models models;
     private final Toolboxes toolboxes;
     private final ToolOffer offer;
-    private final AgentRules rules;
     private final Subagents subagents;
     private final RunSettings settings;
     private final AnswerSettings answers;
@@ -41,21 +41,19 @@ public final class Outfitter {
             Models models,
             Toolboxes toolboxes,
             ToolOffer offer,
-            AgentRules rules,
             Subagents subagents,
             RunSettings settings,
             AnswerSettings answers,
             OutputSchemas outputSchemas) {
-        this.outputSchemas = outputSchemas;
-        this.answers = answers;
         this.agents = agents;
         this.briefings = briefings;
         this.models = models;
         this.toolboxes = toolboxes;
         this.offer = offer;
-        this.rules = rules;
         this.subagents = subagents;
         this.settings = settings;
+        this.answers = answers;
+        this.outputSchemas = outputSchemas;
         agents.names().forEach(this::checkModelOf);
     }
 
@@ -83,21 +81,18 @@ public final class Outfitter {
                             briefings.build(profile, workspace, sessionId),
                             toolboxes.open(workspace, profile.tools()),
                             toolboxes.instructions(workspace, profile.tools()),
-                            // An agent without tools gives no reason to ask the model's server.
-                            List.of().equals(profile.tools()) ? Uni.createFrom().item(0) : models.leastWindow(adapter))
-                    .with((briefing, toolbox, aboutTools, window) -> new RunKit(
+                            isSmall(adapter, profile))
+                    .with((briefing, toolbox, aboutTools, smallModel) -> new RunKit(
                             profile,
                             briefing.withToolInstructions(aboutTools),
                             workspace,
                             adapter,
-                            offer.fit(
-                                            rules.join(agent, withDelegate(agent, toolbox, workspace)),
-                                            window,
-                                            profile.tools())
-                                    .withUnlisted(briefing.idleTools(profile)),
+                            offer.of(profile, toolbox, briefing, smallModel, childKits(workspace)),
                             models.recoveryPolicyVersion(),
                             limits,
-                            outputSchemas.of(agent)));
+                            outputSchemas.of(agent),
+                            smallModel,
+                            RunFiles.NONE));
         });
     }
 
@@ -105,11 +100,19 @@ public final class Outfitter {
     public Uni<Toolbox> toolsOf(String agent, Workspace workspace) {
         return toolboxes
                 .open(workspace, agents.get(agent).tools())
-                .map(toolbox -> withDelegate(agent, toolbox, workspace));
+                .map(toolbox -> subagents.offer(agent, toolbox, childKits(workspace)));
     }
 
-    private Toolbox withDelegate(String agent, Toolbox toolbox, Workspace workspace) {
-        return subagents.offer(agent, toolbox, child -> prepare(Ids.random("ses"), child, null, null, workspace));
+    private Function<String, Uni<RunKit>> childKits(Workspace workspace) {
+        return child -> prepare(Ids.random("ses"), child, null, null, workspace);
+    }
+
+    private Uni<Boolean> isSmall(ModelAdapter model, AgentProfile profile) {
+        // An agent without tools gives no reason to ask the model's server.
+        Uni<Integer> window = List.of().equals(profile.tools())
+                ? Uni.createFrom().item(model.capabilities().windowTokens())
+                : models.leastWindow(model);
+        return window.map(offer::isSmallModel);
     }
 
     private ModelAdapter modelFor(AgentProfile profile, @Nullable String model) {
@@ -117,11 +120,6 @@ public final class Outfitter {
     }
 
     private void checkModelOf(String agent) {
-        try {
-            check(agent, null);
-        } catch (Rejected e) {
-            throw Rejected.badSetting(
-                    "bridle.agents." + agent + ".model", e.failure().message());
-        }
+        Rejections.inSetting("bridle.agents." + agent + ".model", () -> modelFor(agents.get(agent), null));
     }
 }

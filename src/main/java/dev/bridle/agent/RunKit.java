@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * All that a run takes from outside the log. An eval or a replay swaps parts of it, and keeps the loop.
  *
  * @param outputSchema for the answer of a run whose prompt brings none
+ * @param smallModel absent, the model's window decides
  */
 public record RunKit(
         AgentProfile agent,
@@ -31,6 +32,7 @@ public record RunKit(
         String recoveryPolicyVersion,
         RunLimits limits,
         @Nullable JsonNode outputSchema,
+        @Nullable Boolean smallModel,
         RunFiles files) {
     private static final String INSTRUCTIONS = "instructions";
 
@@ -42,32 +44,38 @@ public record RunKit(
             Toolbox toolbox,
             String recoveryPolicyVersion,
             RunLimits limits) {
-        this(agent, briefing, workspace, model, toolbox, recoveryPolicyVersion, limits, null);
-    }
-
-    public RunKit(
-            AgentProfile agent,
-            Briefing briefing,
-            Workspace workspace,
-            ModelAdapter model,
-            Toolbox toolbox,
-            String recoveryPolicyVersion,
-            RunLimits limits,
-            @Nullable JsonNode outputSchema) {
-        this(agent, briefing, workspace, model, toolbox, recoveryPolicyVersion, limits, outputSchema, RunFiles.NONE);
+        this(agent, briefing, workspace, model, toolbox, recoveryPolicyVersion, limits, null, null, RunFiles.NONE);
     }
 
     public RunKit withFiles(RunFiles other) {
         return new RunKit(
-                agent, briefing, workspace, model, toolbox, recoveryPolicyVersion, limits, outputSchema, other);
+                agent,
+                briefing,
+                workspace,
+                model,
+                toolbox,
+                recoveryPolicyVersion,
+                limits,
+                outputSchema,
+                smallModel,
+                other);
     }
 
     public RunKit withModel(ModelAdapter other) {
         return new RunKit(
-                agent, briefing, workspace, other, toolbox, recoveryPolicyVersion, limits, outputSchema, files);
+                agent,
+                briefing,
+                workspace,
+                other,
+                toolbox,
+                recoveryPolicyVersion,
+                limits,
+                outputSchema,
+                smallModel,
+                files);
     }
 
-    /** With what the session's client brought. The loop adds it, so that forks, evals and replays all have it. */
+    /** Adds what the session's client brought. The loop does this, so that forks, evals and replays all have it. */
     RunKit with(SessionOptions options) {
         List<ContextPart> parts = new ArrayList<>(briefing.parts());
         if (options.instructions() != null) {
@@ -87,6 +95,7 @@ public record RunKit(
                 recoveryPolicyVersion,
                 limits,
                 options.outputSchema() == null ? outputSchema : options.outputSchema(),
+                smallModel,
                 files);
     }
 
@@ -109,6 +118,7 @@ public record RunKit(
                 recoveryPolicyVersion,
                 limits.less(above.tokens(), above.cost()),
                 outputSchema,
+                smallModel,
                 files);
     }
 }

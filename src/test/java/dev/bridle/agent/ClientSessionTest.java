@@ -40,7 +40,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** What a client brings to a session, on the real tools and rules. */
 class ClientSessionTest {
     private static final String AMOUNT = """
-            {"type": "object", "properties": {"amount": {"type": "number"}}, "required": ["amount"]}""";
+        {"type": "object", "properties": {"amount": {"type": "number"}}, "required": ["amount"]}\
+        """;
     private static final ToolSpec REFUND = ToolSpec.of("refund", "Refunds.", AMOUNT);
 
     @TempDir
@@ -48,6 +49,7 @@ class ClientSessionTest {
 
     private final List<ModelRequest> requests = new ArrayList<>();
     private int window = 128_000;
+    private Boolean smallModel;
     private MemoryLog log;
     private AgentLoop loop;
     private final ExecutorService thread = Executors.newSingleThreadExecutor();
@@ -62,8 +64,19 @@ class ClientSessionTest {
             requests.add(request);
             return ScriptedModel.of(turns[Math.min(requests.size(), turns.length) - 1]).stream(request);
         });
-        RunKit kit = TestRuns.kit(
+        RunKit plain = TestRuns.kit(
                 model, dev.bridle.tool.TestTools.in(folder, settings).toolbox(tools.toArray(Tool[]::new)), limits);
+        RunKit kit = new RunKit(
+                plain.agent(),
+                plain.briefing(),
+                plain.workspace(),
+                model,
+                plain.toolbox(),
+                "test",
+                limits,
+                null,
+                smallModel,
+                plain.files());
         log = new MemoryLog("session", new Transcript(List.of(), Map.of()), thread, RunTelemetry.none());
         loop = new AgentLoop(log, "default", () -> Uni.createFrom().item(kit), TestRuns.loops(new Secrets()));
     }
@@ -102,9 +115,10 @@ class ClientSessionTest {
     void instructionsAndHistoryReachTheModelAndMetadataDoesNot() {
         start(Turn.text("Hello."));
         configure("""
-                "options": {"instructions": "Be a clerk.", "metadata": {"tenant": "acme"}},
-                "messages": [{"role": "system", "content": "In English."}, {"role": "user", "content": "Earlier?"},
-                  {"role": "assistant", "content": "Yes."}]""");
+            "options": {"instructions": "Be a clerk.", "metadata": {"tenant": "acme"}},
+            "messages": [{"role": "system", "content": "In English."}, {"role": "user", "content": "Earlier?"},
+              {"role": "assistant", "content": "Yes."}]\
+            """);
         assertThat(requests).isEmpty();
 
         send(Command.Prompt.of("Hi."));
@@ -117,17 +131,17 @@ class ClientSessionTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
-            "options": {"tools": [{"name": "bash", "inputSchema": {}}]} | a tool named 'bash' already
-            "options": {"tools": [{"name": "a b", "inputSchema": {}}]} | 'tools[0].name'
-            "options": {"tools": [{"name": "a", "inputSchema": {"required": 1}}]} | 'tools[0].inputSchema' is not a JSON Schema: 'required'
-            "options": {"outputSchema": {"properties": {"a": {"type": "text"}}}} | 'properties/a/type'
-            "options": {"outputSchema": {"$ref": "#/$defs/gone"}} | gone
-            "options": {"outputSchema": {"$ref": "http://127.0.0.1:1/other.json"}} | no other document is read
-            "options": {"tools": [{"name": "a", "inputSchema": {"type": "string"}}]} | must have the type 'object'
-            "options": {"outputSchema": {"pattern": "("}} | is not a JSON Schema
-            "options": {"metadata": {"a": 1}} | metadata.a: expected text
-            "options": {}, "messages": [{"role": "assistant", "content": [{"type": "tool_call", "id": "x", "name": "a", "input": {}}]}] | lacks the result of x
-            """)
+        "options": {"tools": [{"name": "bash", "inputSchema": {}}]} | a tool named 'bash' already
+        "options": {"tools": [{"name": "a b", "inputSchema": {}}]} | 'tools[0].name'
+        "options": {"tools": [{"name": "a", "inputSchema": {"required": 1}}]} | 'tools[0].inputSchema' is not a JSON Schema: 'required'
+        "options": {"outputSchema": {"properties": {"a": {"type": "text"}}}} | 'properties/a/type'
+        "options": {"outputSchema": {"$ref": "#/$defs/gone"}} | gone
+        "options": {"outputSchema": {"$ref": "http://127.0.0.1:1/other.json"}} | no other document is read
+        "options": {"tools": [{"name": "a", "inputSchema": {"type": "string"}}]} | must have the type 'object'
+        "options": {"outputSchema": {"pattern": "("}} | is not a JSON Schema
+        "options": {"metadata": {"a": 1}} | metadata.a: expected text
+        "options": {}, "messages": [{"role": "assistant", "content": [{"type": "tool_call", "id": "x", "name": "a", "input": {}}]}] | lacks the result of x
+        """)
     void badOptionsAreNamed(String options, String message) {
         start(Turn.text("Hello."));
 
@@ -325,9 +339,11 @@ class ClientSessionTest {
                 .containsExactly(Sampling.ToolChoice.REQUIRED, null, Sampling.ToolChoice.NONE);
     }
 
-    @Test
-    void aSmallModelWorksBeforeItIsShownTheSchema() {
-        window = 8_192;
+    @ParameterizedTest
+    @CsvSource({"8192,", "128000, true"})
+    void aSmallModelWorksBeforeItIsShownTheSchema(int configuredWindow, Boolean small) {
+        window = configuredWindow;
+        smallModel = small;
         start(calls("list_files", "{\"pattern\": \"pom.xml\"}"), Turn.text("Five."), Turn.text("{\"amount\": 5}"));
         send(new Command.Prompt("How much?", null, null, Json.parse(AMOUNT)));
 
@@ -335,6 +351,23 @@ class ClientSessionTest {
         assertThat(requests.get(1).messages().toString()).doesNotContain("amount");
         assertThat(end().output()).isEqualTo(Json.parse("{\"amount\": 5}"));
         assertThat(end().findings()).isNull();
+    }
+
+    @Test
+    void everyRunStoresThatItsModelIsNotSmallWhateverItsWindow() {
+        window = 8_192;
+        smallModel = false;
+        start(Turn.text("{\"amount\": 5}"));
+        send(new Command.Prompt("How much?", null, null, Json.parse(AMOUNT)));
+        send(new Command.Prompt("And now?", null, null, Json.parse(AMOUNT)));
+
+        assertThat(requests)
+                .extracting(ModelRequest::responseSchema)
+                .containsExactly(Json.parse(AMOUNT), Json.parse(AMOUNT));
+        assertThat(all(Event.ContextBuilt.class))
+                .map(built ->
+                        Json.read(Json.write(built), Event.ContextBuilt.class).smallModel())
+                .containsExactly(false, false);
     }
 
     @Test

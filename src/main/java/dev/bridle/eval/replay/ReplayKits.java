@@ -5,7 +5,8 @@ import dev.bridle.agent.Event;
 import dev.bridle.agent.RunKit;
 import dev.bridle.agent.RunLimits;
 import dev.bridle.agent.internal.OutputSchemas;
-import dev.bridle.agent.internal.delegation.Subagents;
+import dev.bridle.agent.internal.RunFiles;
+import dev.bridle.agent.internal.ToolOffer;
 import dev.bridle.config.RunSettings;
 import dev.bridle.context.AgentProfile;
 import dev.bridle.context.Agents;
@@ -22,8 +23,6 @@ import dev.bridle.tool.ToolResult;
 import dev.bridle.tool.Toolbox;
 import dev.bridle.tool.Toolboxes;
 import dev.bridle.tool.Workspace;
-import dev.bridle.tool.internal.AgentRules;
-import dev.bridle.tool.internal.ToolOffer;
 import io.smallrye.mutiny.Uni;
 import jakarta.inject.Singleton;
 import java.nio.file.Path;
@@ -47,8 +46,6 @@ final class ReplayKits {
     private final PromptVersions prompts;
     private final Toolboxes toolboxes;
     private final ToolOffer offer;
-    private final AgentRules rules;
-    private final Subagents subagents;
     private final Models models;
     private final RunSettings settings;
     private final OutputSchemas outputSchemas;
@@ -58,20 +55,16 @@ final class ReplayKits {
             PromptVersions prompts,
             Toolboxes toolboxes,
             ToolOffer offer,
-            AgentRules rules,
-            Subagents subagents,
             Models models,
             RunSettings settings,
             OutputSchemas outputSchemas) {
-        this.outputSchemas = outputSchemas;
         this.agents = agents;
         this.prompts = prompts;
         this.toolboxes = toolboxes;
         this.offer = offer;
-        this.rules = rules;
-        this.subagents = subagents;
         this.models = models;
         this.settings = settings;
+        this.outputSchemas = outputSchemas;
     }
 
     Uni<RunKit> prepare(Recording recording, ModelAdapter model, Consumer<String> notes) {
@@ -112,20 +105,16 @@ final class ReplayKits {
                 .filter(spec -> spec.name().contains("__") && !toolboxes.isFixed(spec.name()))
                 .<Tool>map(ListedTool::new)
                 .toList();
-        Toolbox toolbox = new RecordedToolbox(
-                rules.join(
-                                agent.name(),
-                                subagents.offer(
-                                        agent.name(),
-                                        offer.fitAsRecorded(
-                                                toolboxes.of(workspace, fromServers, agent.tools()),
-                                                recording.toolSpecs(),
-                                                agent.tools()),
-                                        child -> Uni.createFrom()
-                                                .failure(new IllegalStateException("a replay starts no agent"))))
-                        .withUnlisted(briefing.idleTools(agent)),
-                recording.run(),
-                notes);
+        Toolbox own = toolboxes.of(workspace, fromServers, agent.tools());
+        // The log decides, since the model's server cannot be asked again.
+        Boolean smallModel =
+                recording.context().map(Event.ContextBuilt::smallModel).orElse(null);
+        Toolbox offered = offer.of(
+                agent,
+                own,
+                briefing,
+                smallModel != null ? smallModel : offer.wasSmallModel(agent, own, recording.toolSpecs()),
+                child -> Uni.createFrom().failure(new IllegalStateException("a replay starts no agent")));
         int maxTurns = recording.run().start().maxTurns();
         RunLimits limits = RunLimits.of(settings, maxTurns > 0 ? maxTurns : null);
         return new RunKit(
@@ -133,11 +122,13 @@ final class ReplayKits {
                 briefing,
                 workspace,
                 model,
-                toolbox,
+                new RecordedToolbox(offered, recording.run(), notes),
                 models.recoveryPolicyVersion(),
                 limits,
                 agents.names().contains(agent.name())
                         ? outputSchemas.of(agent.name())
-                        : recording.run().start().outputSchema());
+                        : recording.run().start().outputSchema(),
+                smallModel,
+                RunFiles.NONE);
     }
 }

@@ -40,8 +40,8 @@ public record Prefix(
         if (kept == null || !today.onlyUpdates(kept, context.knownParts())) {
             return Uni.createFrom().item(today);
         }
-        Event.ContextBuilt again =
-                new Event.ContextBuilt(kept.parts(), kept.toolsHash(), kept.toolsTokens(), today.event.windowTokens());
+        Event.ContextBuilt again = new Event.ContextBuilt(
+                kept.parts(), kept.toolsHash(), kept.toolsTokens(), today.event.windowTokens(), null, kit.smallModel());
         List<Event.Notice> updates = today.event.parts().stream()
                 .filter(part -> !part.hash().equals(context.knownParts().get(part.name())))
                 .map(part -> new Event.Notice(part.name(), today.textOf(part)))
@@ -79,7 +79,8 @@ public record Prefix(
                 keep(texts, toolsJson),
                 Tokens.of(toolsJson),
                 kit.model().capabilities().windowTokens(),
-                replacesAnother ? true : null);
+                replacesAnother ? true : null,
+                kit.smallModel());
         return of(event, texts, tools, List.of());
     }
 

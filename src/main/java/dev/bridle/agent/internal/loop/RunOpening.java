@@ -35,7 +35,7 @@ public final class RunOpening {
         events.addAll(prefix.updates());
         state.context().newsOf(state.options().context()).ifPresent(events::add);
         if (start.wordlessId() == null) {
-            if (start.outputSchema() != null && !RunState.worksFirst(prefix.event())) {
+            if (start.outputSchema() != null && !RunState.withholdsSchema(prefix.event())) {
                 events.add(TypedAnswer.request(start.outputSchema()));
             }
             events.add(heard(state.queue().first()));

@@ -15,6 +15,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
@@ -23,9 +24,11 @@ import org.jspecify.annotations.Nullable;
 public final class RunState {
     public static final String OUTPUT_INVALID = "output_invalid";
 
+    /** Decides for a {@code context_built} that does not say whether its model is small. */
     private static final int SMALL_WINDOW = 64_000;
+
     private static final String NO_TOOLS = Ids.hash("[]");
-    private static final Set<String> CORRECTIONS = Set.of("repeated_call", "empty_reply", OUTPUT_INVALID);
+    private static final Set<String> CORRECTION_TOPICS = Set.of("repeated_call", "empty_reply", OUTPUT_INVALID);
 
     private final String id;
     private final Event.RunStart start;
@@ -36,7 +39,7 @@ public final class RunState {
     private final Set<CallState> open = new LinkedHashSet<>();
     private final Repetition repetition = new Repetition();
     private final Set<String> findings = new TreeSet<>();
-    private boolean worksFirst;
+    private boolean withholdsSchema;
     private boolean hasRequest;
     private boolean hasResults;
     private boolean cancelRequested;
@@ -51,9 +54,9 @@ public final class RunState {
 
     public RunState(
             String id, Event.RunStart start, SessionOptions options, Instant startedAt, boolean cancelRequested) {
-        this.options = options;
         this.id = id;
         this.start = start;
+        this.options = options;
         this.startedAt = startedAt;
         this.cancelRequested = cancelRequested;
     }
@@ -151,20 +154,21 @@ public final class RunState {
     }
 
     /**
-     * Whether such a run keeps its schema from the model until that has answered in words. A small model that is shown a
+     * Whether a run keeps its schema from the model until the model has answered in words. A small model that is shown a
      * form fills it in at once, with guesses, and never calls its tools.
      */
-    public static boolean worksFirst(Event.ContextBuilt prefix) {
-        return prefix.windowTokens() < SMALL_WINDOW && !prefix.toolsHash().equals(NO_TOOLS);
+    public static boolean withholdsSchema(Event.ContextBuilt prefix) {
+        boolean small = Objects.requireNonNullElse(prefix.smallModel(), prefix.windowTokens() < SMALL_WINDOW);
+        return small && !prefix.toolsHash().equals(NO_TOOLS);
     }
 
     /** The schema that the next reply is held to. */
     public @Nullable JsonNode schemaInForce() {
-        return worksFirst && timesTold(OUTPUT_INVALID) == 0 ? null : start.outputSchema();
+        return withholdsSchema && timesTold(OUTPUT_INVALID) == 0 ? null : start.outputSchema();
     }
 
     public void built(Event.ContextBuilt prefix) {
-        worksFirst = worksFirst(prefix);
+        withholdsSchema = withholdsSchema(prefix);
     }
 
     public void requestCancel() {
@@ -180,7 +184,7 @@ public final class RunState {
 
     public void told(Event.Notice notice) {
         boolean wasNotTold = notice.topic().equals(OUTPUT_INVALID) && schemaInForce() == null;
-        if (CORRECTIONS.contains(notice.topic()) && !wasNotTold) {
+        if (CORRECTION_TOPICS.contains(notice.topic()) && !wasNotTold) {
             findings.add(notice.topic());
         }
         noticesSinceResults.merge(notice.topic(), 1, Integer::sum);
