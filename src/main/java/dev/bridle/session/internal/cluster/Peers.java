@@ -29,8 +29,7 @@ import org.postgresql.PGNotification;
 public final class Peers {
     private static final Logger LOG = Logger.getLogger(Peers.class);
     private static final String CHANNEL = "bridle";
-    private static final String NOTIFY =
-            "SELECT count(pg_notify(column1, column2)) FROM (VALUES (?, ?)) AS notices WHERE " + Sql.GUARD;
+    private static final Duration GONE_AFTER = Duration.ofMinutes(10);
     private static final int MAX_PAYLOAD_BYTES = 7_999;
 
     /** Even escaped, at six bytes each, these fit a payload. */
@@ -51,12 +50,17 @@ public final class Peers {
 
     private final Database database;
     private final String node;
+    private final String notify;
     private final AtomicLong sent = new AtomicLong();
     private volatile boolean listening;
 
     public Peers(Database database, Heartbeat heartbeat) {
         this.database = database;
         this.node = heartbeat.nodeId();
+        // A node that is alone would only wake its own listener.
+        this.notify = "SELECT count(pg_notify(column1, column2)) FROM (VALUES (?, ?)) AS notices WHERE " + Sql.GUARD
+                + " AND EXISTS (SELECT 1 FROM nodes WHERE id <> '" + node + "' AND seen_at > "
+                + heartbeat.leases.now() + " - " + GONE_AFTER.toMillis() + ")";
     }
 
     public void tellStored(String sessionId, long seq) {
@@ -66,7 +70,7 @@ public final class Peers {
     /** Tells them in this work's own commit and round trip. */
     public void tellStored(Sql sql, String sessionId, long seq) throws SQLException {
         if (database.isPostgres()) {
-            sql.queueRow(NOTIFY, CHANNEL, payloadOf(Kind.STORED, sessionId, seq, null));
+            sql.queueRow(notify, CHANNEL, payloadOf(Kind.STORED, sessionId, seq, null));
         }
     }
 
@@ -109,7 +113,7 @@ public final class Peers {
         if (payload.getBytes(StandardCharsets.UTF_8).length <= MAX_PAYLOAD_BYTES) {
             // Under the session's key, so that it stays ahead of the notice of the session's next append.
             database.writeSoon(sessionId, sql -> {
-                        sql.queueRow(NOTIFY, CHANNEL, payload);
+                        sql.queueRow(notify, CHANNEL, payload);
                         return true;
                     })
                     .subscribe()

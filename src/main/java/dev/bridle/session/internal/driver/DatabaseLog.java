@@ -56,6 +56,9 @@ final class DatabaseLog implements EventLog {
         }
     }
 
+    /** How far a running session's time of change may lag. It is well within what {@link Sweep} allows for. */
+    private static final long TOUCH_MILLIS = 1_000;
+
     private record Lease(long fence, long lapses) {}
 
     private record Written(boolean appended, Optional<Leases.Claim> claim) {}
@@ -71,6 +74,9 @@ final class DatabaseLog implements EventLog {
     private @Nullable Lease lease;
     private Leases.@Nullable Claim newClaim;
     private long settledAt = -1;
+
+    /** When a commit last marked the session's row as running; 0 if the row may say otherwise. */
+    private long touchedAt;
 
     DatabaseLog(Session session, SessionState state, Footprint footprint, Channel channel, NodeContext context) {
         this.session = session;
@@ -249,8 +255,9 @@ final class DatabaseLog implements EventLog {
             }
             return claims ? claimRow(sql) : Optional::empty;
         };
+        String now = touches(batch, fence) ? context.heartbeat.leases.now() : null;
         Sql.Work<Supplier<Written>> append = sql -> {
-            var result = batch.write(sql, context.heartbeat.leases.now(), fence, alongside);
+            var result = batch.write(sql, now, fence, alongside);
             return () -> new Written(result.get().isPresent(), result.get().flatMap(Supplier::get));
         };
         // If the lost commit took effect, the second append changes nothing. The sweep finds a claim that it had won.
@@ -265,6 +272,14 @@ final class DatabaseLog implements EventLog {
                 .map(Supplier::get);
     }
 
+    /** Whether the commit must mark the session as running and changed. In a quick run, most need not. */
+    private boolean touches(EventBatch batch, @Nullable Long fence) {
+        long now = context.clock.millis();
+        boolean touches = fence == null || batch.endsRun() || Math.abs(now - touchedAt) >= TOUCH_MILLIS;
+        touchedAt = touches ? now : touchedAt;
+        return touches;
+    }
+
     private Supplier<Optional<Leases.Claim>> claimRow(Sql sql) throws SQLException {
         return context.heartbeat.leases.claim(sql, sessionId(), context.heartbeat.nodeId());
     }
@@ -274,6 +289,7 @@ final class DatabaseLog implements EventLog {
             lease = new Lease(won.fence(), lapses);
             newClaim = won;
             settledAt = -1;
+            touchedAt = 0;
         });
     }
 
@@ -308,6 +324,7 @@ final class DatabaseLog implements EventLog {
         if (held == null) {
             return Uni.createFrom().item(true);
         }
+        touchedAt = 0;
         long seq = state.lastSeq();
         Session.Status status = status();
         Instant wakeAt = state.nextExpiry().orElse(null);

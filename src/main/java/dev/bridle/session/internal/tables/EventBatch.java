@@ -34,9 +34,11 @@ public record EventBatch(
      * empty, unless the log still ends where these events begin.
      *
      * @param fence that of the lease, which must still hold; absent for a command, which any node may append
+     * @param now the database's clock, as SQL; absent to leave the session's status and time as they are, which spares
+     *     their indexes
      * @param more statements that carry {@link Sql#GUARD}
      */
-    public <T> Supplier<Optional<T>> write(Sql sql, String now, @Nullable Long fence, Sql.Work<T> more)
+    public <T> Supplier<Optional<T>> write(Sql sql, @Nullable String now, @Nullable Long fence, Sql.Work<T> more)
             throws SQLException {
         Stored first = frames.get(0).stored();
         Instant phaseSince = phase == null ? null : first.time();
@@ -46,7 +48,7 @@ public record EventBatch(
                     EventRows.insert(guarded, sessionId, frames);
                     return more.run(guarded);
                 },
-                "UPDATE sessions SET last_seq = ?, status = 'running', updated_at = " + now
+                "UPDATE sessions SET last_seq = ?" + (now == null ? "" : ", status = 'running', updated_at = " + now)
                         + ", phase = COALESCE(?, phase), phase_since = COALESCE(?, phase_since), title = COALESCE(title, ?),"
                         + " recoveries = COALESCE(?, recoveries) WHERE id = ? AND last_seq = ? AND fence = COALESCE(?, fence)",
                 lastSeq(),
