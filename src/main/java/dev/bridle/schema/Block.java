@@ -9,6 +9,7 @@ import com.fasterxml.jackson.annotation.JsonValue;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.POJONode;
 import dev.bridle.schema.internal.Content;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -143,7 +144,14 @@ public sealed interface Block {
     }
 
     static <T extends Block> List<T> only(Class<T> kind, List<Block> blocks) {
-        return blocks.stream().filter(kind::isInstance).map(kind::cast).toList();
+        // Not a stream: each turn asks this of every message so far.
+        List<T> found = new ArrayList<>();
+        for (Block block : blocks) {
+            if (kind.isInstance(block)) {
+                found.add(kind.cast(block));
+            }
+        }
+        return List.copyOf(found);
     }
 
     /** The text blocks, joined. */

@@ -125,12 +125,12 @@ public final class Quotas implements Admission {
     /** Adds to today's figures, which replace those of an earlier day. */
     private int add(Sql sql, String user, long tokens, double cost) throws SQLException {
         return sql.update("""
-            INSERT INTO user_usage AS old (user_name, epoch_day, tokens, cost) VALUES (?, ?, ?, ?)
-            ON CONFLICT (user_name) DO UPDATE SET
-                tokens = excluded.tokens + CASE WHEN old.epoch_day < excluded.epoch_day THEN 0 ELSE old.tokens END,
-                cost = excluded.cost + CASE WHEN old.epoch_day < excluded.epoch_day THEN 0 ELSE old.cost END,
-                epoch_day = CASE WHEN old.epoch_day < excluded.epoch_day THEN excluded.epoch_day ELSE old.epoch_day END
-            """, user, LocalDate.now(clock).toEpochDay(), tokens, cost);
+                INSERT INTO user_usage AS old (user_name, epoch_day, tokens, cost) VALUES (?, ?, ?, ?)
+                ON CONFLICT (user_name) DO UPDATE SET
+                    tokens = excluded.tokens + CASE WHEN old.epoch_day < excluded.epoch_day THEN 0 ELSE old.tokens END,
+                    cost = excluded.cost + CASE WHEN old.epoch_day < excluded.epoch_day THEN 0 ELSE old.cost END,
+                    epoch_day = CASE WHEN old.epoch_day < excluded.epoch_day THEN excluded.epoch_day ELSE old.epoch_day END
+                """, user, LocalDate.now(clock).toEpochDay(), tokens, cost);
     }
 
     private Optional<Rejected> checkBudget(Sql sql, String user) throws SQLException {
@@ -158,13 +158,13 @@ public final class Quotas implements Admission {
         Instant now = clock.instant();
         sql.update("DELETE FROM run_claims WHERE user_name = ? AND claimed_at < ?", user, now.minus(CLAIM_LIFE));
         List<String> busy = sql.list("""
-            SELECT id FROM sessions WHERE status <> 'idle' AND kind <> 'subagent' AND user_name = ?
-                AND (status = 'running' OR waiting IS NULL
-                    OR waiting LIKE '%","kind":"approval","name":%' OR waiting LIKE '%","kind":"agent","name":%')
-            UNION
-            SELECT s.id FROM run_claims c JOIN sessions s ON s.id = c.session_id AND s.last_seq = c.last_seq
-            WHERE c.user_name = ?
-            """, row -> row.getString(1), user, user);
+                SELECT id FROM sessions WHERE status <> 'idle' AND kind <> 'subagent' AND user_name = ?
+                    AND (status = 'running' OR waiting IS NULL
+                        OR waiting LIKE '%","kind":"approval","name":%' OR waiting LIKE '%","kind":"agent","name":%')
+                UNION
+                SELECT s.id FROM run_claims c JOIN sessions s ON s.id = c.session_id AND s.last_seq = c.last_seq
+                WHERE c.user_name = ?
+                """, row -> row.getString(1), user, user);
         int limit = limits.runs().orElseThrow();
         if (busy.size() >= limit && !busy.contains(sessionId)) {
             return Optional.of(overLimit(

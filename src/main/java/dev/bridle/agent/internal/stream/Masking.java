@@ -27,8 +27,8 @@ import org.jspecify.annotations.Nullable;
 public final class Masking implements ModelInterceptor {
     public static final Failure SECRET_IN_INPUT = new Failure(
             "SECRET_IN_INPUT",
-            "Not run: the input holds a secret, or the masked form of one, and the real value cannot be put in its"
-                    + " place. Leave that value as it is, for example by editing only the text around it.");
+            "Not run: the input holds a secret, or the masked form of one, and the real value cannot be put in its place."
+                    + " Leave that value as it is, for example by editing only the text around it.");
 
     private final Secrets secrets;
     private final Secrets inInputs;

@@ -47,7 +47,8 @@ final class Concessions implements ModelInterceptor {
 
     private static boolean hasReasoning(ModelRequest request) {
         return request.messages().stream()
-                .anyMatch(message -> message.content().stream().anyMatch(Block.Reasoning.class::isInstance));
+                .anyMatch(message ->
+                        !Block.only(Block.Reasoning.class, message.content()).isEmpty());
     }
 
     private static Message withoutReasoning(Message message) {

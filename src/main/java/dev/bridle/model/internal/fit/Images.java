@@ -13,9 +13,9 @@ final class Images {
     private Images() {}
 
     static List<Block.Image> of(ModelRequest request) {
-        return request.messages().stream()
-                .flatMap(message -> Block.only(Block.Image.class, message.content()).stream())
-                .toList();
+        List<Block.Image> images = new ArrayList<>();
+        request.messages().forEach(message -> images.addAll(Block.only(Block.Image.class, message.content())));
+        return images;
     }
 
     /** The request with each image replaced by what is given for its number. */

@@ -18,13 +18,11 @@ public final class SearchIndex {
 
     /** A row with an image is too large to read for its text, so the release's lower-case copy serves. */
     private static final String OLD_MESSAGES = """
-        SELECT session_id, seq, words, CASE WHEN octet_length(body) < 100000 THEN body ELSE '{}' END FROM events
-        WHERE words IS NOT NULL AND (session_id, seq) > (?, ?) ORDER BY session_id, seq LIMIT ?\
-        """;
+            SELECT session_id, seq, words, CASE WHEN octet_length(body) < 100000 THEN body ELSE '{}' END FROM events
+            WHERE words IS NOT NULL AND (session_id, seq) > (?, ?) ORDER BY session_id, seq LIMIT ?""";
 
     private static final String OLD_TITLES = """
-        SELECT id, 0, title, '{}' FROM sessions WHERE title IS NOT NULL AND (id, 0) > (?, ?) ORDER BY id LIMIT ?\
-        """;
+            SELECT id, 0, title, '{}' FROM sessions WHERE title IS NOT NULL AND (id, 0) > (?, ?) ORDER BY id LIMIT ?""";
 
     private record Text(String sessionId, long seq, String body, boolean byUser) {}
 
