@@ -4,7 +4,7 @@ import { median, printTable } from "../lib/figures.mjs";
 import { answerTurn, durableServers, sample, TURNS, timeRuns } from "../lib/turns.mjs";
 
 const AT_ONCE = Number(process.env.BENCH_RUNS ?? 100);
-const JVM_WARM_UP = { seconds: 12 };
+const JVM_WARM_UP = { seconds: 40 };
 /** Python has no JIT compiler to warm, and only its first run is slow. */
 const PYTHON_WARM_UP = { seconds: 1 };
 /** A whole round would keep a slow server busy long after the warm-up's time. */

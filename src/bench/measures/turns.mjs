@@ -4,7 +4,7 @@ import { median, printTable, quantile } from "../lib/figures.mjs";
 import { peer } from "../lib/server.mjs";
 import { answerTurn, durableServers, sample, TURNS, timeRuns } from "../lib/turns.mjs";
 
-const JVM_WARM_UP = { count: 1000, seconds: 35 };
+const JVM_WARM_UP = { count: 2000, seconds: 100 };
 /** Python has no JIT compiler to warm. */
 const PYTHON_WARM_UP = { seconds: 2 };
 const TIMED = { count: 300, seconds: 10 };
