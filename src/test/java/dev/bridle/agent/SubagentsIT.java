@@ -113,6 +113,34 @@ class SubagentsIT {
     }
 
     @Test
+    void aWaitingParentGetsItsAnswerAfterAllSubagentsHaveLeftTheSettings() {
+        provider.script("leaver", call("bash", Map.of("command", "true")), say("Left."));
+        String model = provider.model(delegate("leaver"), say("Led."));
+        try (BridleProcess server = new BridleProcess()
+                .with(provider)
+                .set("bridle.agents.lead.prompt", "Lead.")
+                .set("bridle.agents.lead.subagents", "leaver")
+                .set("bridle.agents.leaver.model", "mock/leaver")) {
+            JsonNode run = server.start()
+                    .client()
+                    .post("/v1/runs", Map.of("text", "Go.", "agent", "lead", "model", model))
+                    .expect(200);
+            JsonNode ask = run.at("/waitingFor/0");
+
+            server.unset("bridle.agents.lead.subagents")
+                    .restart()
+                    .client()
+                    .post(
+                            "/v1/sessions/" + ask.path("sessionId").asText() + "/commands",
+                            Map.of("type", "approve", "callId", ask.path("callId"), "decision", "deny"))
+                    .expect(202);
+
+            await().until(() -> provider.requests(model).size() == 2);
+            assertThat(provider.requests(model).get(1).toString()).contains("Left.");
+        }
+    }
+
+    @Test
     void theThirdLevelCannotDelegate() {
         String nested =
                 provider.script("nested", delegate("nested"), delegate("nested"), delegate("nested"), say("Bottom."));

@@ -46,10 +46,6 @@ public final class Subagents {
                 }));
     }
 
-    public boolean areConfigured() {
-        return !byAgent.isEmpty();
-    }
-
     /** Whether the agent delegates, or is delegated to. */
     public boolean involve(String agent) {
         return byAgent.containsKey(agent) || byAgent.values().stream().anyMatch(names -> names.contains(agent));

@@ -18,14 +18,12 @@ import dev.bridle.session.internal.tables.SessionRows;
 import dev.bridle.store.Sql;
 import io.smallrye.mutiny.Multi;
 import io.smallrye.mutiny.Uni;
-import jakarta.inject.Inject;
 import jakarta.inject.Provider;
 import jakarta.inject.Singleton;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.Predicate;
 import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
@@ -43,7 +41,8 @@ public final class Delegations implements Projection, Chore {
             LEFT JOIN runs parent ON parent.id = parent_run_id
             LEFT JOIN runs child ON child.session_id = child_id AND child.message_id = call_id
             LEFT JOIN events ON events.session_id = child_id AND events.seq = child.end_seq
-            WHERE is_open = 1 AND\s""";
+            WHERE is_open = 1 AND
+            """;
 
     private record Link(
             String childId,
@@ -51,21 +50,13 @@ public final class Delegations implements Projection, Chore {
             boolean orphaned,
             @Nullable String childsEnd) {}
 
-    private final Predicate<String> involves;
-    private final boolean configured;
+    private final Subagents subagents;
     private final Provider<NodeContext> contexts;
     private final Provider<Drivers> drivers;
 
-    @Inject
-    Delegations(Subagents subagents, Provider<NodeContext> contexts, Provider<Drivers> drivers) {
-        this(subagents::involve, subagents.areConfigured(), contexts, drivers);
-    }
-
     /** The node's parts come through providers, since they in turn hold every projection. */
-    public Delegations(
-            Predicate<String> involves, boolean configured, Provider<NodeContext> contexts, Provider<Drivers> drivers) {
-        this.involves = involves;
-        this.configured = configured;
+    Delegations(Subagents subagents, Provider<NodeContext> contexts, Provider<Drivers> drivers) {
+        this.subagents = subagents;
         this.contexts = contexts;
         this.drivers = drivers;
     }
@@ -105,15 +96,16 @@ public final class Delegations implements Projection, Chore {
     public void committed(Session session, Stored stored) {
         if (stored.event() instanceof Event.ToolWaiting call && call.sessionId() != null) {
             inBackground(drivers.get().with(call.sessionId(), Driver::resume));
-        } else if (stored.event() instanceof Event.RunEnd && involves.test(session.agent())) {
+        } else if (stored.event() instanceof Event.RunEnd && subagents.involve(session.agent())) {
             inBackground(tend("(child_id = ? OR parent_id = ?)", session.id(), session.id()));
         }
     }
 
+    /** It looks even if no agent has sub-agents, since a parent may be waiting from before the settings changed. */
     @Override
     public Uni<Void> run() {
         NodeContext context = contexts.get();
-        if (!configured || !context.takesWork()) {
+        if (!context.takesWork()) {
             return Uni.createFrom().voidItem();
         }
         return tend(
