@@ -9,10 +9,14 @@ import dev.bridle.testing.ApiClient;
 import dev.bridle.testing.BridleProcess;
 import dev.bridle.testing.FakeProvider;
 import dev.bridle.testing.SessionSocket;
+import java.io.IOException;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -183,6 +187,25 @@ class FilesIT {
         assertThat(bridle.home().resolve("data/files/sessions"))
                 .isDirectoryContaining("glob:**" + fork)
                 .isDirectoryNotContaining("glob:**" + id);
+    }
+
+    @Test
+    void anUndoThatACrashCutShortAfterItsNoticeDoesNotTellTheModelAgain() throws IOException {
+        String id = session(provider.model(bash("echo 1 >> a"), say("Done."), bash("echo 2 >> a"), say("Done.")));
+        JsonNode first = run(id);
+        JsonNode second = run(id);
+        api.post(route(second, "undo"), null).expect(200);
+        Path mark = Path.of(second.path("id").asText(), "undone");
+        try (Stream<Path> files = Files.walk(bridle.home().resolve("data/files"))) {
+            Files.delete(files.filter(file -> file.endsWith(mark)).findFirst().orElseThrow());
+        }
+
+        api.post(route(second, "undo"), null).expect(200);
+        api.post(route(first, "undo"), null).expect(200);
+
+        assertThat(api.get("/v1/sessions/" + id + "/events").expect(200).findValuesAsText("topic"))
+                .filteredOn("undo"::equals)
+                .hasSize(2);
     }
 
     @Test

@@ -10,6 +10,8 @@ import dev.bridle.session.Sessions;
 import dev.bridle.session.internal.access.Permissions;
 import dev.bridle.session.internal.content.ContentStore;
 import dev.bridle.session.internal.driver.Drivers;
+import dev.bridle.session.internal.tables.PackedEvent;
+import dev.bridle.store.Database;
 import dev.bridle.telemetry.Secrets;
 import dev.bridle.tool.Workspace;
 import dev.bridle.tool.files.Place;
@@ -33,6 +35,7 @@ import org.jspecify.annotations.Nullable;
 /** What a run and its sub-agents did to files, and its undoing. */
 @Singleton
 public final class RunChanges {
+    private static final String TOPIC = "undo";
     private static final String NOT_COVERED = "Ignored files, files over 10 MB, .git folders, empty folders and effects"
             + " outside the workspace are not recorded, and an undo leaves them as they are.";
 
@@ -59,6 +62,7 @@ public final class RunChanges {
     /** So that a double click tells the model once. */
     private final Set<String> undoing = ConcurrentHashMap.newKeySet();
 
+    private final Database database;
     private final Runs runs;
     private final Sessions sessions;
     private final Drivers drivers;
@@ -68,6 +72,7 @@ public final class RunChanges {
     private final Secrets secrets;
 
     RunChanges(
+            Database database,
             Runs runs,
             Sessions sessions,
             Drivers drivers,
@@ -75,6 +80,7 @@ public final class RunChanges {
             FileHistory history,
             AgentRules rules,
             Secrets secrets) {
+        this.database = database;
         this.runs = runs;
         this.sessions = sessions;
         this.drivers = drivers;
@@ -132,7 +138,7 @@ public final class RunChanges {
             throw conflict("NOT_RECORDED", "Nothing was undone. " + String.join(" ", warningsOf(changes)));
         }
         history.undo(tree.top().journal(), changes, folders.existing(session));
-        if (!changes.paths().isEmpty()) {
+        if (!changes.paths().isEmpty() && !wasTold(tree.run())) {
             drivers.with(session.id(), driver -> driver.tell(noticeOf(tree.run(), changes)))
                     .await()
                     .indefinitely();
@@ -140,8 +146,23 @@ public final class RunChanges {
         history.markUndone(tree.top());
     }
 
+    /** Whether an undo that a crash cut short has already stored its notice, which names the run. */
+    private boolean wasTold(RunSummary run) {
+        List<String> mentions = database.read(sql -> sql.list(
+                        "SELECT body FROM events WHERE session_id = ? AND seq > ? AND body LIKE ?",
+                        row -> row.getString(1),
+                        run.sessionId(),
+                        run.endSeq(),
+                        "%" + run.id() + "%"))
+                .await()
+                .indefinitely();
+        return mentions.stream()
+                .anyMatch(body -> PackedEvent.read(body).stored().event() instanceof Event.Notice notice
+                        && notice.topic().equals(TOPIC));
+    }
+
     private Event.Notice noticeOf(RunSummary run, ChangeSet changes) {
-        String text = "The user undid the changes to files that you made for the request \""
+        String text = "The user undid the changes to files that you made in " + run.id() + ", for the request \""
                 + Objects.requireNonNullElse(run.request(), "") + "\". These are again as they were before it: "
                 + FileHistory.named(changes.paths()) + "."
                 + (changes.leftOut().isEmpty()
@@ -150,7 +171,7 @@ public final class RunChanges {
                                 + FileHistory.named(changes.leftOut().keySet()) + ".")
                 + " Do not make those changes again unless you are asked to.";
         return new Event.Notice(
-                "undo", secrets.mask(text), changes.paths().stream().limit(100).toList());
+                TOPIC, secrets.mask(text), changes.paths().stream().limit(100).toList());
     }
 
     private Changes describe(ChangeSet changes, Map<String, String> diffs, boolean undone) {
