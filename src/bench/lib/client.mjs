@@ -7,13 +7,26 @@ const RUN_PATIENCE_MILLIS = 600_000;
 
 /**
  * @param {string} url
+ * @param {string} method
+ * @param {string} route
+ * @param {object} [body]
+ * @returns {Promise<{ ok: boolean, status: number, body: any }>}
+ */
+export async function request(url, method, route, body) {
+  const headers = { "content-type": "application/json" };
+  const response = await fetch(url + route, { method, headers, body: JSON.stringify(body) });
+  return { ok: response.ok, status: response.status, body: JSON.parse((await response.text()) || "{}") };
+}
+
+/**
+ * @param {string} url
+ * @param {object} [fields]
  * @returns {Promise<string>} its id
  */
-export async function createSession(url) {
-  const headers = { "content-type": "application/json" };
-  const response = await fetch(`${url}/v1/sessions`, { method: "POST", headers, body: "{}" });
-  if (!response.ok) throw new Error(`no session: ${await response.text()}`);
-  return /** @type {{ id: string }} */ (await response.json()).id;
+export async function createSession(url, fields = {}) {
+  const { ok, body } = await request(url, "POST", "/v1/sessions", fields);
+  if (!ok) throw new Error(`no session: ${body.message}`);
+  return body.id;
 }
 
 export class Client {
@@ -35,9 +48,10 @@ export class Client {
   /**
    * A new session, once it is ready.
    * @param {string} url
+   * @param {object} [fields]
    */
-  static async open(url) {
-    const client = new Client(url, await createSession(url));
+  static async open(url, fields) {
+    const client = new Client(url, await createSession(url, fields));
     await client.until("ready");
     return client;
   }

@@ -16,6 +16,7 @@ export class Call {
   constructor(body, response) {
     this.body = body;
     this.response = response;
+    this.path = String(response.req.url);
     response.writeHead(200, { "content-type": "text/event-stream" });
   }
 
