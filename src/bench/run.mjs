@@ -1,9 +1,9 @@
-// node src/bench/run.mjs MEASURE… [--peers LIST] [--python FILE] [--executable FILE] [--database-url URL].
-// See docs/performance.md.
+// node src/bench/run.mjs MEASURE… [--peers LIST] [--python FILE] [--executable FILE] [--database-url URL]
+// [--release JAR]. See docs/performance.md.
 import { parseArgs } from "node:util";
 import { Provider } from "./lib/provider.mjs";
 
-/** @typedef {{ peers: string[], python?: string, executable?: string, databaseUrl?: string }} Options */
+/** @typedef {{ peers: string[], python?: string, executable?: string, databaseUrl?: string, release?: string }} Options */
 /** @typedef {(provider: Provider, options: Options) => Promise<void>} Measure */
 
 const MEASURES = [
@@ -18,6 +18,7 @@ const MEASURES = [
   "backtest",
   "distance",
   "start",
+  "command",
   "snapshots",
   "soak",
   "grep",
@@ -29,6 +30,7 @@ const { positionals, values } = parseArgs({
     peers: { type: "string", default: "relay,langchain4j,spring-ai" },
     python: { type: "string" },
     executable: { type: "string" },
+    release: { type: "string" },
     "database-url": { type: "string" },
   },
 });
@@ -52,6 +54,7 @@ for (const name of positionals) {
     peers: values.peers.split(",").filter(Boolean),
     python: values.python,
     executable: values.executable,
+    release: values.release,
     databaseUrl: values["database-url"],
   });
 }

@@ -1,23 +1,13 @@
 package dev.bridle.cli;
 
-import java.nio.file.Path;
-import java.util.LinkedHashMap;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.HelpCommand;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.ScopeType;
 
-/** The top command: the list of commands, and the options that all of them take. */
+/** The top command, with the list of commands. */
 @Command(
         name = "bridle",
-        version = "bridle " + BridleCommand.VERSION,
-        description = "A self-hosted runtime for LLM agents. With no command, it serves.",
-        mixinStandardHelpOptions = true,
-        scope = ScopeType.INHERIT,
-        sortOptions = false,
-        usageHelpWidth = 100,
         subcommands = {
             ServeCommand.class,
             ChatCommand.class,
@@ -37,30 +27,15 @@ import picocli.CommandLine.ScopeType;
             NotesCommand.class,
             MemoryCommand.class,
             HelpCommand.class
-        },
-        exitCodeListHeading = "%nExit codes:%n",
-        exitCodeList = {"0:All held.", "1:Something failed.", "2:Bad usage, input or setting."})
-final class BridleCommand {
+        })
+final class BridleCommand extends CommonOptions {
     static final String VERSION = "0.1.0";
 
-    final Map<String, String> settings = new LinkedHashMap<>();
-
-    @Option(
-            names = "--config",
-            paramLabel = "FILE",
-            scope = ScopeType.INHERIT,
-            description = "Read settings from this .properties, .yaml or .env file.")
-    @Nullable
-    Path configFile;
-
-    @Option(
-            names = "-D",
-            paramLabel = "NAME=VALUE",
-            scope = ScopeType.INHERIT,
-            description = "Give one setting, such as -Dbridle.limits.max-turns=10.")
-    void addSettings(@Nullable Map<String, String> more) {
-        if (more != null) {
-            settings.putAll(more);
-        }
+    /** The command of that name, if it can do without the others, as {@code help} cannot. */
+    static Optional<Class<?>> standalone(String name) {
+        return Stream.of(BridleCommand.class.getAnnotation(Command.class).subcommands())
+                .filter(type -> type != HelpCommand.class
+                        && type.getAnnotation(Command.class).name().equals(name))
+                .findFirst();
     }
 }

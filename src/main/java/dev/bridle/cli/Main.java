@@ -4,10 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.bridle.cli.boot.Problem;
 import dev.bridle.cli.boot.SettingSources;
+import dev.bridle.cli.internal.Preload;
+import dev.bridle.model.Models;
 import io.quarkus.runtime.Quarkus;
 import io.quarkus.runtime.QuarkusApplication;
 import io.quarkus.runtime.annotations.QuarkusMain;
 import jakarta.inject.Inject;
+import jakarta.inject.Provider;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintStream;
@@ -39,7 +42,7 @@ public final class Main {
     public static void main(String... arguments) {
         System.setOut(new PrintStream(new FileOutputStream(FileDescriptor.out), true, UTF_8));
         System.setErr(new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8));
-        CommandLine unwired = commandLine(Main::createWithoutBeans);
+        CommandLine unwired = commandLine(Main::createWithoutBeans, arguments);
         try {
             CommandLine.ParseResult parsed = unwired.parseArgs(arguments);
             if (CommandLine.printHelpIfRequested(parsed)) {
@@ -56,18 +59,21 @@ public final class Main {
     /** The part of the program that runs once Quarkus is up. */
     public static final class Booted implements QuarkusApplication {
         private final IFactory beans;
+        private final Provider<Models> models;
 
         @Inject
-        Booted(IFactory beans) {
+        Booted(IFactory beans, Provider<Models> models) {
+            this.models = models;
             this.beans = beans;
         }
 
         @Override
         public int run(String... arguments) {
-            CommandLine commandLine = commandLine(beans);
             try {
+                // Whatever the command, the providers' keys must be known to be masked.
+                models.get();
                 // A bean that refuses a setting does so while picocli creates the command, which is during parsing.
-                CommandLine.ParseResult parsed = commandLine.parseArgs(arguments);
+                CommandLine.ParseResult parsed = commandLine(beans, arguments).parseArgs(arguments);
                 return parsed.hasSubcommand()
                         ? new CommandLine.RunLast().execute(parsed)
                         : new CommandLine(ServeCommand.class, beans)
@@ -81,9 +87,14 @@ public final class Main {
         }
     }
 
-    static CommandLine commandLine(IFactory factory) {
-        return new CommandLine(new BridleCommand(), factory)
-                .setExpandAtFiles(false)
+    /** picocli reads each command by reflection, so it is given only those that the arguments can reach. */
+    static CommandLine commandLine(IFactory factory, String... arguments) {
+        CommandLine top = arguments.length == 0
+                ? new CommandLine(new CommonOptions(), factory)
+                : BridleCommand.standalone(arguments[0])
+                        .map(command -> new CommandLine(new CommonOptions(), factory).addSubcommand(command))
+                        .orElseGet(() -> new CommandLine(new BridleCommand(), factory));
+        return top.setExpandAtFiles(false)
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setOut(new PrintWriter(System.out, true, UTF_8))
                 .setErr(new PrintWriter(System.err, true, UTF_8));
@@ -99,9 +110,9 @@ public final class Main {
         return type.cast(constructor.newInstance(new Object[constructor.getParameterCount()]));
     }
 
-    private static void prepare(BridleCommand options, CommandLine chosen) {
+    private static void prepare(CommonOptions options, CommandLine chosen) {
         Object command = chosen.getCommand();
-        boolean serves = command instanceof BridleCommand || command instanceof ServeCommand;
+        boolean serves = command instanceof CommonOptions || command instanceof ServeCommand;
         if (!serves && !(command instanceof Runnable || command instanceof Callable || command instanceof Method)) {
             throw new ParameterException(
                     chosen,
@@ -124,6 +135,7 @@ public final class Main {
     }
 
     private static void exit(int code, @Nullable Throwable failure) {
+        Preload.await();
         System.exit(failure == null ? code : Problem.report(failure));
     }
 }

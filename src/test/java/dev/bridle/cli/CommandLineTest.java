@@ -11,7 +11,7 @@ import org.junit.jupiter.api.Test;
 import picocli.CommandLine;
 
 class CommandLineTest {
-    private final CommandLine top = Main.commandLine(Main::createWithoutBeans);
+    private final CommandLine top = Main.commandLine(Main::createWithoutBeans, "help");
 
     @Test
     void everyCommandHasCompleteHelpBeforeAnyBeanExists() {
@@ -46,9 +46,34 @@ class CommandLineTest {
     }
 
     @Test
+    void aCommandThatIsReadAloneIsAsItIsAmongTheOthers() {
+        assertThat(top.getSubcommands()).allSatisfy((name, amongOthers) -> {
+            CommandLine alone = Main.commandLine(Main::createWithoutBeans, name)
+                    .getSubcommands()
+                    .get(name);
+            assertThat(help(alone)).containsExactlyInAnyOrderElementsOf(help(amongOthers));
+        });
+
+        String[] arguments = {"runbook", "--config", "my.yaml", "list", "-Db=2"};
+        CommandLine alone = Main.commandLine(Main::createWithoutBeans, arguments);
+        alone.parseArgs(arguments);
+
+        assertThat(alone.getSubcommands()).containsOnlyKeys("runbook");
+        CommonOptions options = alone.getCommand();
+        assertThat(options.configFile).isEqualTo(Path.of("my.yaml"));
+        assertThat(options.settings).containsEntry("b", "2");
+    }
+
+    @Test
     void theVersionIsTheBuilds() throws IOException {
         assertThat(Files.readString(Path.of("pom.xml")))
                 .containsPattern("<artifactId>bridle</artifactId>\\s*<version>" + BridleCommand.VERSION + "<");
+    }
+
+    private static List<String> help(CommandLine command) {
+        return withDescendants(command).stream()
+                .flatMap(each -> each.getUsageMessage().lines())
+                .toList();
     }
 
     private static List<CommandLine> withDescendants(CommandLine command) {

@@ -1,5 +1,6 @@
 package dev.bridle.cli.boot;
 
+import dev.bridle.cli.internal.Preload;
 import io.quarkus.runtime.annotations.StaticInitSafe;
 import io.smallrye.config.ConfigSourceFactory;
 import io.smallrye.config.EnvConfigSource;
@@ -53,7 +54,8 @@ public final class SettingSources implements SmallRyeConfigBuilderCustomizer {
         builder.withSources(new SysPropConfigSource(), new EnvConfigSource(environment(), EnvConfigSource.ORDINAL))
                 .withSources(PropertiesConfigSourceLoader.inClassPath(
                         "META-INF/bridle-program.properties", BUILT_IN, builder.getClassLoader()))
-                .withSources(new TraceExport());
+                .withSources(new TraceExport())
+                .withSources(new Preload());
         if (choice.namedFile() != null) {
             builder.withSources(SettingsFile.read(choice.namedFile(), NAMED_FILE))
                     .withDefaultValue(

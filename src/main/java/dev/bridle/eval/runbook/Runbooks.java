@@ -25,27 +25,37 @@ public final class Runbooks {
     private static final List<String> SHIPPED =
             List.of("rag-grounding-regression", "provider-failure", "tool-errors", "runaway-cost");
 
-    private final Map<String, Runbook> byId = new LinkedHashMap<>();
+    private final Map<String, Runbook> own;
+    private final Map<String, Runbook> merged = new LinkedHashMap<>();
 
     public Runbooks(RunbookSettings settings) {
-        SHIPPED.forEach(id -> byId.put(id, shipped(id)));
-        settings.dir()
-                .ifPresent(dir ->
-                        byId.putAll(Rejections.inSetting("bridle.runbooks.dir", () -> read(UserPaths.resolve(dir)))));
+        own = settings.dir()
+                .map(dir -> Rejections.inSetting("bridle.runbooks.dir", () -> read(UserPaths.resolve(dir))))
+                .orElse(Map.of());
     }
 
     public List<Runbook> all() {
-        return List.copyOf(byId.values());
+        return List.copyOf(byId().values());
     }
 
     /** By its id or by its alert's name, which is what a page shows. */
     public Runbook get(String name) {
+        Map<String, Runbook> byId = byId();
         return Stream.concat(
                         Stream.ofNullable(byId.get(name)),
                         byId.values().stream()
                                 .filter(runbook -> runbook.alertName().equals(name)))
                 .findFirst()
                 .orElseThrow(() -> Rejected.notFound("runbook '" + name + "' among " + byId.keySet()));
+    }
+
+    /** The shipped ones are read when first asked for: they cannot be wrong, and would slow every start. */
+    private synchronized Map<String, Runbook> byId() {
+        if (merged.isEmpty()) {
+            SHIPPED.forEach(id -> merged.put(id, shipped(id)));
+            merged.putAll(own);
+        }
+        return merged;
     }
 
     private static Map<String, Runbook> read(Path folder) {

@@ -80,6 +80,7 @@ public final class ProtectedPaths {
             config.getOptionalValue(name, String.class)
                     .ifPresent(folder -> entries.add(Entry.of(UserPaths.resolve(folder), false, true)));
         }
+        addNamedBy(config, "bridle-cli.launcher", false);
         addProgram();
     }
 
