@@ -3,10 +3,12 @@ package dev.bridle.cli;
 import static dev.bridle.testing.FakeProvider.say;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.bridle.config.TestSettings;
 import dev.bridle.testing.BridleProcess;
 import dev.bridle.testing.BridleProcess.Result;
 import dev.bridle.testing.FakeProvider;
 import dev.bridle.testing.SpanSink;
+import java.util.Set;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
@@ -34,6 +36,26 @@ class StartIT {
         assertStopsWithOneLine("quarkus.http.port", "-Dquarkus.http.port=99999");
         bridle.env("BRIDLE_PERMISSION_DENY", "bash");
         assertStopsWithOneLine("BRIDLE_PERMISSION_DENY");
+    }
+
+    /** Quarkus drops a group of settings that no bean injects, and the program then refuses them as unknown. */
+    @Test
+    void theProgramKnowsEverySettingThatHasADefault() {
+        TestSettings.mappings().stream()
+                .flatMap(mapping -> mapping.getProperties().entrySet().stream())
+                .filter(setting ->
+                        setting.getValue() != null && !setting.getKey().contains("*"))
+                .filter(setting ->
+                        !Set.of("bridle.data-dir", "bridle.workspace", "bridle.standalone").contains(setting.getKey()))
+                .forEach(setting -> bridle.set(setting.getKey(), setting.getValue()));
+
+        assertThat(bridle.start()
+                        .client()
+                        .get("/v1/info")
+                        .expect(200)
+                        .path("currency")
+                        .asText())
+                .isEqualTo("USD");
     }
 
     @Test
