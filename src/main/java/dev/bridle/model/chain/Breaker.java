@@ -8,6 +8,7 @@ import dev.bridle.model.ModelRequest;
 import dev.bridle.schema.Failure;
 import dev.bridle.schema.Reply;
 import dev.bridle.schema.StopReason;
+import io.smallrye.faulttolerance.api.CircuitBreakerState;
 import io.smallrye.faulttolerance.api.TypedGuard;
 import io.smallrye.mutiny.Multi;
 import io.smallrye.mutiny.Uni;
@@ -24,8 +25,8 @@ final class Breaker {
 
     private final TypedGuard<CompletionStage<Void>> guard;
 
-    /** Whether the last outcome was a failure. Until one is, the circuit is closed, and calls need not ask the guard. */
-    private volatile boolean failing;
+    private volatile boolean closed = true;
+    private volatile boolean failedLast;
 
     Breaker(RetryPolicy policy) {
         guard = TypedGuard.create(new TypeLiteral<CompletionStage<Void>>() {})
@@ -33,15 +34,21 @@ final class Breaker {
                 .requestVolumeThreshold(policy.breakerFailures())
                 .failureRatio(1.0)
                 .delay(policy.breakerDelay().toMillis(), ChronoUnit.MILLIS)
+                .onStateChange(state -> closed = state == CircuitBreakerState.CLOSED)
                 .done()
                 .build();
     }
 
     /** A chain's last model is not skipped even while its circuit is open, since that could only fail. */
     ModelInterceptor guarding(boolean maySkip) {
-        return (request, next) -> maySkip && failing
+        return (request, next) -> maySkip && !isHealthy()
                 ? ifAdmitted(request, next)
                 : next.stream(request).invoke(this::reportAfterwards);
+    }
+
+    /** While it is, calls need not ask the guard. */
+    private boolean isHealthy() {
+        return closed && !failedLast;
     }
 
     private Multi<ModelEvent> ifAdmitted(ModelRequest request, ModelAdapter next) {
@@ -60,7 +67,7 @@ final class Breaker {
 
     /** For a call that did not ask the guard. One success after another is no news to it. */
     private void reportAfterwards(ModelEvent event) {
-        if (event instanceof ModelEvent.Terminal last && (failing || isFailure(last))) {
+        if (event instanceof ModelEvent.Terminal last && (!isHealthy() || isFailure(last))) {
             CompletableFuture<Void> outcome = new CompletableFuture<>();
             report(last, outcome);
             admits(outcome).subscribe().with(admitted -> {});
@@ -70,7 +77,7 @@ final class Breaker {
     private void report(ModelEvent event, CompletableFuture<Void> outcome) {
         if (event instanceof ModelEvent.Terminal last) {
             if (isFailure(last)) {
-                failing = true;
+                failedLast = true;
                 outcome.completeExceptionally(new IllegalStateException("the model failed"));
             } else {
                 outcome.complete(null);
@@ -90,7 +97,7 @@ final class Breaker {
         CompletableFuture<Boolean> admitted = new CompletableFuture<>();
         var unused = guard.get(() -> {
                     admitted.complete(true);
-                    return outcome.thenRun(() -> failing = false);
+                    return outcome.thenRun(() -> failedLast = false);
                 })
                 .whenComplete((nothing, refusedOrFailed) -> admitted.complete(false));
         return Uni.createFrom().completionStage(admitted);

@@ -21,11 +21,13 @@ import dev.bridle.schema.Reply;
 import dev.bridle.telemetry.Metrics;
 import dev.bridle.telemetry.Secrets;
 import io.smallrye.mutiny.helpers.test.AssertSubscriber;
+import io.vertx.core.http.HttpServerResponse;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -135,6 +137,42 @@ class ChainTest {
 
         Upstream.events(models.resolve("one/m"), HELLO);
         assertThat(primary.requests).hasSize(6);
+    }
+
+    @Test
+    void onlyFailuresInARowMakeAModelDead() {
+        for (int round = 0; round < 3; round++) {
+            primary.refuses(503, "down").says(ANSWER).says(ANSWER);
+        }
+        primary.settings.putAll(
+                Map.of("bridle.breaker.failures", "2", "bridle.breaker.delay", "1h", "bridle.retry.max-retries", "0"));
+        ModelAdapter chain = primary.models().resolve(null);
+
+        for (int round = 0; round < 3; round++) {
+            for (String answeredBy : List.of("two/m", "one/m", "one/m")) {
+                assertThat(reply(Upstream.events(chain, HELLO)).model()).isEqualTo(answeredBy);
+            }
+        }
+    }
+
+    @Test
+    void aSlowSuccessFromBeforeAModelDiedDoesNotReviveIt() {
+        CompletableFuture<HttpServerResponse> slow = new CompletableFuture<>();
+        primary.refuses(503, "down").then(slow::complete).refuses(503, "down");
+        primary.settings.putAll(
+                Map.of("bridle.breaker.failures", "2", "bridle.breaker.delay", "1h", "bridle.retry.max-retries", "0"));
+        ModelAdapter chain = primary.models().resolve(null);
+        Upstream.events(chain, HELLO);
+        AssertSubscriber<ModelEvent> reader =
+                chain.stream(HELLO).subscribe().withSubscriber(AssertSubscriber.create(100));
+        assertThat(slow).succeedsWithin(PATIENCE);
+        Upstream.events(chain, HELLO);
+
+        slow.join().end(ANSWER);
+        reader.awaitCompletion(PATIENCE);
+
+        assertThat(reply(Upstream.events(chain, HELLO)).model()).isEqualTo("two/m");
+        assertThat(primary.requests).hasSize(3);
     }
 
     @Test
