@@ -40,8 +40,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** What a client brings to a session, on the real tools and rules. */
 class ClientSessionTest {
     private static final String AMOUNT = """
-        {"type": "object", "properties": {"amount": {"type": "number"}}, "required": ["amount"]}\
-        """;
+            {"type": "object", "properties": {"amount": {"type": "number"}}, "required": ["amount"]}""";
     private static final ToolSpec REFUND = ToolSpec.of("refund", "Refunds.", AMOUNT);
 
     @TempDir
@@ -115,10 +114,9 @@ class ClientSessionTest {
     void instructionsAndHistoryReachTheModelAndMetadataDoesNot() {
         start(Turn.text("Hello."));
         configure("""
-            "options": {"instructions": "Be a clerk.", "metadata": {"tenant": "acme"}},
-            "messages": [{"role": "system", "content": "In English."}, {"role": "user", "content": "Earlier?"},
-              {"role": "assistant", "content": "Yes."}]\
-            """);
+                "options": {"instructions": "Be a clerk.", "metadata": {"tenant": "acme"}},
+                "messages": [{"role": "system", "content": "In English."}, {"role": "user", "content": "Earlier?"},
+                  {"role": "assistant", "content": "Yes."}]""");
         assertThat(requests).isEmpty();
 
         send(Command.Prompt.of("Hi."));
@@ -131,17 +129,17 @@ class ClientSessionTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
-        "options": {"tools": [{"name": "bash", "inputSchema": {}}]} | a tool named 'bash' already
-        "options": {"tools": [{"name": "a b", "inputSchema": {}}]} | 'tools[0].name'
-        "options": {"tools": [{"name": "a", "inputSchema": {"required": 1}}]} | 'tools[0].inputSchema' is not a JSON Schema: 'required'
-        "options": {"outputSchema": {"properties": {"a": {"type": "text"}}}} | 'properties/a/type'
-        "options": {"outputSchema": {"$ref": "#/$defs/gone"}} | gone
-        "options": {"outputSchema": {"$ref": "http://127.0.0.1:1/other.json"}} | no other document is read
-        "options": {"tools": [{"name": "a", "inputSchema": {"type": "string"}}]} | must have the type 'object'
-        "options": {"outputSchema": {"pattern": "("}} | is not a JSON Schema
-        "options": {"metadata": {"a": 1}} | metadata.a: expected text
-        "options": {}, "messages": [{"role": "assistant", "content": [{"type": "tool_call", "id": "x", "name": "a", "input": {}}]}] | lacks the result of x
-        """)
+            "options": {"tools": [{"name": "bash", "inputSchema": {}}]} | a tool named 'bash' already
+            "options": {"tools": [{"name": "a b", "inputSchema": {}}]} | 'tools[0].name'
+            "options": {"tools": [{"name": "a", "inputSchema": {"required": 1}}]} | 'tools[0].inputSchema' is not a JSON Schema: 'required'
+            "options": {"outputSchema": {"properties": {"a": {"type": "text"}}}} | 'properties/a/type'
+            "options": {"outputSchema": {"$ref": "#/$defs/gone"}} | gone
+            "options": {"outputSchema": {"$ref": "http://127.0.0.1:1/other.json"}} | no other document is read
+            "options": {"tools": [{"name": "a", "inputSchema": {"type": "string"}}]} | must have the type 'object'
+            "options": {"outputSchema": {"pattern": "("}} | is not a JSON Schema
+            "options": {"metadata": {"a": 1}} | metadata.a: expected text
+            "options": {}, "messages": [{"role": "assistant", "content": [{"type": "tool_call", "id": "x", "name": "a", "input": {}}]}] | lacks the result of x
+            """)
     void badOptionsAreNamed(String options, String message) {
         start(Turn.text("Hello."));
 

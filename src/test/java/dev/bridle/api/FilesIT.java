@@ -193,7 +193,8 @@ class FilesIT {
     void anUndoThatACrashCutShortAfterItsNoticeDoesNotTellTheModelAgain() throws IOException {
         String id = session(provider.model(bash("echo 1 >> a"), say("Done."), bash("echo 2 >> a"), say("Done.")));
         JsonNode first = run(id);
-        JsonNode second = run(id);
+        JsonNode second = api.post("/v1/runs", Map.of("sessionId", id, "text", "Mend " + first.path("id")))
+                .expect(200);
         api.post(route(second, "undo"), null).expect(200);
         Path mark = Path.of(second.path("id").asText(), "undone");
         try (Stream<Path> files = Files.walk(bridle.home().resolve("data/files"))) {

@@ -21,6 +21,7 @@ import dev.bridle.schema.Message;
 import dev.bridle.schema.Reply;
 import dev.bridle.schema.StopReason;
 import dev.bridle.schema.internal.Content;
+import dev.bridle.session.internal.content.ContentStore;
 import dev.bridle.session.internal.watch.LogReader;
 import dev.bridle.store.TestDatabases;
 import dev.bridle.store.internal.memory.MemoryBudget;
@@ -28,6 +29,7 @@ import io.smallrye.mutiny.Multi;
 import io.smallrye.mutiny.Uni;
 import java.io.ByteArrayInputStream;
 import java.nio.charset.StandardCharsets;
+import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
@@ -206,6 +208,19 @@ class LargeContentTest extends Cluster {
 
         assertThat(requests.get(0).messages()).containsSubsequence(history);
         assertThat(server.count("contents")).isEqualTo(2);
+    }
+
+    @Test
+    void onlyAShortEventIsWrittenWithoutPackingAndItsJsonIsTheUsualOne() {
+        Function<String, Stored> saying =
+                text -> new Stored(7, Instant.EPOCH, "run_1", new Event.Notice("topic", text, null));
+        Stored brief = saying.apply("a\"\u0000🙂");
+
+        assertThat(ContentStore.ifShort(brief)).map(Frame::json).contains(brief.toJson());
+        assertThat(ContentStore.ifShort(saying.apply("a".repeat(Content.LARGE - 100))))
+                .isPresent();
+        assertThat(ContentStore.ifShort(saying.apply("a".repeat(Content.LARGE + 1))))
+                .isEmpty();
     }
 
     private static String chat(TestNode server) {

@@ -1,6 +1,7 @@
 package dev.bridle.session;
 
 import static dev.bridle.agent.TestRuns.await;
+import static dev.bridle.agent.TestRuns.calls;
 import static dev.bridle.agent.TestRuns.following;
 import static dev.bridle.agent.TestRuns.only;
 import static dev.bridle.session.TestNode.until;
@@ -37,6 +38,40 @@ class WatchingTest extends Cluster {
 
         until(() -> storedIn(early).equals(stored) && storedIn(late).equals(stored.subList(2, stored.size())));
         assertThat(List.of(streamed(early), streamed(late))).containsOnly("First half, second half.");
+    }
+
+    @Test
+    void aNodeThatJoinsALoneNodeMidReplyGetsAllOfTheText() {
+        TestNode lone = server(TestDatabases.POSTGRES, gated("First half, ", "second half."));
+        String id = lone.start("Talk.");
+        List<AgentEvent> near = lone.watch(id, 0);
+        until(() -> !streamed(near).isEmpty());
+
+        TestNode joined = server(TestDatabases.POSTGRES, following(Turn.text("Unused.")));
+        until(() -> streamed(joined.watch(id, 0)).equals("First half, "));
+        List<AgentEvent> far = joined.watch(id, 0);
+        tools.gate.complete(null);
+        List<Stored> stored = lone.awaitIdle(id);
+
+        until(() -> storedIn(far).equals(stored));
+        assertThat(streamed(far)).isEqualTo("First half, second half.");
+    }
+
+    @ParameterizedTest
+    @EnumSource(TestDatabases.class)
+    void aWatcherOnANodeThatHearsNoNoticesSeesEveryStepOfARunThatIsStillOpen(TestDatabases kind) {
+        TestNode owner = node(kind, following(calls("a:read"), calls("b:slow"), Turn.text("Done.")))
+                .serveByHand();
+        TestNode other = node(kind, following(Turn.text("Unused."))).serveByHand();
+        String id = owner.create();
+        List<AgentEvent> seen = other.watch(id, 0);
+
+        owner.send(id, Command.Prompt.of("Go."));
+        until(() -> tools.ran.contains("b"));
+        other.tick();
+
+        until(() -> storedIn(seen).equals(owner.stored(id)));
+        assertThat(only(Event.ToolStart.class, storedIn(seen))).hasSize(2);
     }
 
     @ParameterizedTest

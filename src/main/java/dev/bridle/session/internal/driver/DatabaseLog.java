@@ -34,6 +34,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Executor;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.IntSupplier;
 import java.util.function.Supplier;
@@ -255,8 +256,9 @@ final class DatabaseLog implements EventLog {
             }
             return claims ? claimRow(sql) : Optional::empty;
         };
-        String now = touches(batch, fence) ? context.heartbeat.leases.now() : null;
+        BooleanSupplier touches = touches(batch, fence);
         Sql.Work<Supplier<Written>> append = sql -> {
+            String now = touches.getAsBoolean() ? context.heartbeat.leases.now() : null;
             var result = batch.write(sql, now, fence, alongside);
             return () -> new Written(result.get().isPresent(), result.get().flatMap(Supplier::get));
         };
@@ -272,11 +274,16 @@ final class DatabaseLog implements EventLog {
                 .map(Supplier::get);
     }
 
-    /** Whether the commit must mark the session as running and changed. In a quick run, most need not. */
-    private boolean touches(EventBatch batch, @Nullable Long fence) {
-        long now = context.clock.millis();
-        boolean touches = fence == null || batch.endsRun() || Math.abs(now - touchedAt) >= TOUCH_MILLIS;
-        touchedAt = touches ? now : touchedAt;
+    /**
+     * Whether the commit must mark the session as running and changed. In a quick run, most need not. The writer asks
+     * again, since the commit may have waited long for its turn.
+     */
+    private BooleanSupplier touches(EventBatch batch, @Nullable Long fence) {
+        long last = fence == null || batch.endsRun() ? 0 : touchedAt;
+        BooleanSupplier touches = () -> Math.abs(context.clock.millis() - last) >= TOUCH_MILLIS;
+        if (touches.getAsBoolean()) {
+            touchedAt = context.clock.millis();
+        }
         return touches;
     }
 

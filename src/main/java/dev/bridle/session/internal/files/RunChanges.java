@@ -158,11 +158,16 @@ public final class RunChanges {
                 .indefinitely();
         return mentions.stream()
                 .anyMatch(body -> PackedEvent.read(body).stored().event() instanceof Event.Notice notice
-                        && notice.topic().equals(TOPIC));
+                        && notice.topic().equals(TOPIC)
+                        && notice.text().startsWith(openingOfNotice(run)));
+    }
+
+    private static String openingOfNotice(RunSummary run) {
+        return "The user undid the changes to files that you made in " + run.id() + ",";
     }
 
     private Event.Notice noticeOf(RunSummary run, ChangeSet changes) {
-        String text = "The user undid the changes to files that you made in " + run.id() + ", for the request \""
+        String text = openingOfNotice(run) + " for the request \""
                 + Objects.requireNonNullElse(run.request(), "") + "\". These are again as they were before it: "
                 + FileHistory.named(changes.paths()) + "."
                 + (changes.leftOut().isEmpty()
