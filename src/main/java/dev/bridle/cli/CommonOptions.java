@@ -18,7 +18,7 @@ import picocli.CommandLine.ScopeType;
         sortOptions = false,
         usageHelpWidth = 100,
         exitCodeListHeading = "%nExit codes:%n",
-        exitCodeList = {"0:All held.", "1:Something failed.", "2:Bad usage, input or setting."})
+        exitCodeList = {"0:It succeeded.", "1:Something failed.", "2:Bad usage, input or setting."})
 class CommonOptions {
     final Map<String, String> settings = new LinkedHashMap<>();
 

@@ -9,7 +9,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.ScopeType;
 
-@Command(name = "memory", description = "Lists and deletes remembered notes.")
+@Command(name = "memory", description = "List and delete remembered notes.")
 final class MemoryCommand {
     private final Memories memories;
 
@@ -24,14 +24,14 @@ final class MemoryCommand {
         this.memories = memories;
     }
 
-    @Command(description = "Prints each note after its id, oldest first.")
+    @Command(description = "Print each note after its id, oldest first.")
     void list() {
         for (Memories.Memory note : memories.list(user).await().indefinitely()) {
             System.out.println(note.id() + "\t" + note.text().replaceAll("\\p{Cc}+", " "));
         }
     }
 
-    @Command(description = "Deletes one note, or all.")
+    @Command(description = "Delete one note, or all.")
     void forget(
             @Parameters(paramLabel = "ID", arity = "0..1", description = "The note, as list prints it.") @Nullable
                     String id,

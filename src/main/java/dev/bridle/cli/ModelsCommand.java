@@ -22,7 +22,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "models", description = "Lists the configured chains of models and, with --check, tries each model.")
+@Command(name = "models", description = "List the configured chains of models and, with --check, try each model.")
 final class ModelsCommand implements Callable<Integer> {
     /** Enough for a short answer. A model that spends it on reasoning has answered too. */
     private static final int TRIAL_TOKENS = 32;

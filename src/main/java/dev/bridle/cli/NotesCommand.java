@@ -7,7 +7,7 @@ import java.time.temporal.ChronoUnit;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "notes", description = "Searches the notes folder, and lists its kept versions.")
+@Command(name = "notes", description = "Search the notes folder, and list its kept versions.")
 final class NotesCommand {
     private final Notes notes;
 
@@ -15,12 +15,12 @@ final class NotesCommand {
         this.notes = notes;
     }
 
-    @Command(description = "Prints what search_notes gives a model for this query.")
+    @Command(description = "Print what search_notes gives a model for this query.")
     void search(@Parameters(paramLabel = "WORD", arity = "1..*", description = "The query.") String[] words) {
         System.out.println(SearchNotesTool.describe(notes.search(null, String.join(" ", words))));
     }
 
-    @Command(description = "Prints the versions that bridle.notes.version can pin, the one in use first.")
+    @Command(description = "Print the versions that bridle.notes.version can pin, the one in use first.")
     void versions() {
         for (RetrieverVersion version : notes.versions()) {
             System.out.printf(

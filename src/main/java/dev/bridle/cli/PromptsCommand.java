@@ -5,7 +5,7 @@ import java.time.temporal.ChronoUnit;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "prompts", description = "Lists and compares the versions of the agents' prompts.")
+@Command(name = "prompts", description = "List and compare the versions of the agents' prompts.")
 final class PromptsCommand {
     private final PromptVersions versions;
 
@@ -13,7 +13,7 @@ final class PromptsCommand {
         this.versions = versions;
     }
 
-    @Command(description = "Prints each version: its id, first use, share of new sessions and content hash.")
+    @Command(description = "Print each version: its id, first use, share of new sessions and content hash.")
     void list() {
         for (PromptVersions.Listed version : versions.list().await().indefinitely()) {
             System.out.printf(
@@ -25,12 +25,12 @@ final class PromptsCommand {
         }
     }
 
-    @Command(description = "Prints a version's text.")
+    @Command(description = "Print a version's text.")
     void show(@Parameters(paramLabel = "ID", description = "The version, as list prints it.") String id) {
         System.out.println(versions.get(id).await().indefinitely().text());
     }
 
-    @Command(description = "Prints the lines that were removed (-) and added (+) between two versions.")
+    @Command(description = "Print the lines that were removed (-) and added (+) between two versions.")
     void diff(
             @Parameters(paramLabel = "FROM", description = "The older version.") String from,
             @Parameters(paramLabel = "TO", description = "The newer version.") String to) {

@@ -22,7 +22,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "replay",
-        description = "Play recordings through today's loop, prompt and policy, with no provider and no effects.")
+        description = "Play recordings through today's loop, prompt and rules, with no provider and no effects.")
 final class ReplayCommand implements Callable<Integer> {
     private static final int LINE_LENGTH = 600;
     private static final String DEFAULT_MODEL = "default";

@@ -21,10 +21,11 @@ import org.junit.jupiter.api.condition.DisabledIfEnvironmentVariable;
 class LauncherIT {
     private static final Path APP = Path.of("target/quarkus-app");
 
-    /** Writes the archive that it is asked for, or else prints its arguments. */
+    /** Says where it lives, writes the archive that it is asked for, or else prints its arguments. */
     private static final String PRINTING_JAVA = """
             #!/bin/sh
             case $* in
+              *showSettings*) echo "    java.home = $JAVA_HOME" >&2; exit ;;
               *ArchiveClassesAtExit*) echo noise; echo "$$" >classes.jsa; exit %d ;;
             esac
             printf '%%s\\n' "$@"

@@ -10,6 +10,7 @@ import dev.bridle.eval.cases.Probes;
 import dev.bridle.eval.report.Phase;
 import dev.bridle.eval.report.RunFacts;
 import dev.bridle.schema.Block;
+import dev.bridle.tool.Decision;
 import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.List;
@@ -83,8 +84,7 @@ public final class Judge {
         }
         for (String name : expected.requiredToolCalls()) {
             if (callsOf(name).noneMatch(RunFacts.Call::started)) {
-                Stream<String> asked =
-                        calls.stream().map(call -> call.name() + (call.started() ? "" : " (not started)"));
+                Stream<String> asked = calls.stream().map(call -> call.name() + whyNotStarted(call));
                 misses.add(Miss.Type.MISSING_TOOL_CALL.miss("a call of " + name, listed(asked)));
             }
         }
@@ -94,11 +94,20 @@ public final class Judge {
         for (JsonNode arguments : wanted) {
             if (callsOf(tool)
                     .noneMatch(call -> call.started() && holds(call.asked().inputOrEmpty(), arguments))) {
-                Stream<String> asked =
-                        callsOf(tool).map(call -> shown(call) + (call.started() ? "" : " (not started)"));
+                Stream<String> asked = callsOf(tool).map(call -> shown(call) + whyNotStarted(call));
                 misses.add(Miss.Type.TOOL_ARGUMENTS.miss("a call of " + tool + " with " + arguments, listed(asked)));
             }
         }
+    }
+
+    private static String whyNotStarted(RunFacts.Call call) {
+        if (call.started()) {
+            return "";
+        }
+        Event.PermissionDecision ruling = call.decision();
+        return ruling == null || ruling.decision() == Decision.ALLOW
+                ? " (not started)"
+                : " (not started: " + ruling.reason() + ")";
     }
 
     private void output(@Nullable JsonNode expected) {
