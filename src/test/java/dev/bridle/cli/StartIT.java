@@ -45,8 +45,8 @@ class StartIT {
                 .flatMap(mapping -> mapping.getProperties().entrySet().stream())
                 .filter(setting ->
                         setting.getValue() != null && !setting.getKey().contains("*"))
-                .filter(setting ->
-                        !Set.of("bridle.data-dir", "bridle.workspace", "bridle.standalone").contains(setting.getKey()))
+                .filter(setting -> !Set.of("bridle.data-dir", "bridle.workspace", "bridle.standalone")
+                        .contains(setting.getKey()))
                 .forEach(setting -> bridle.set(setting.getKey(), setting.getValue()));
 
         assertThat(bridle.start()

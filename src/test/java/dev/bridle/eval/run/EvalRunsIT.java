@@ -90,7 +90,9 @@ class EvalRunsIT {
 
         assertThat(run.at("/results/0/attempts")).hasSize(6);
         assertThat(run.path("failed").findValuesAsText("actual"))
-                .containsExactly("edit_file (not started: it needs approval, and there is nobody to ask)", "exit code 3\nnot yet");
+                .containsExactly(
+                        "edit_file (not started: it needs approval, and there is nobody to ask)",
+                        "exit code 3\nnot yet");
         assertThat(log).hasContent("0");
         String changed = "/v1/runs/" + run.at("/results/0/attempts/0/runId").asText();
         assertThat(api.get(changed + "/changes")
