@@ -12,6 +12,7 @@ import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpClientRequest;
 import io.vertx.core.http.HttpClientResponse;
 import io.vertx.core.http.RequestOptions;
+import java.util.Objects;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +29,9 @@ final class Exchange {
     private final Context context;
     private final BooleanSupplier replyIsComplete;
     private @Nullable HttpClientRequest request;
+    /** Not captured by a callback, which would hold it in memory for as long as the reply streams. */
+    private @Nullable JsonStream unsent;
+
     private long timer = -1;
     private long wroteNanos = System.nanoTime();
     private boolean over;
@@ -41,9 +45,10 @@ final class Exchange {
 
     /**
      * The body of a successful response, beginning with an empty chunk when its head arrives. Anything else fails with a
-     * {@link ModelFault}. To be subscribed to {@link #onContext}.
+     * {@link ModelFault}. To be subscribed to once, {@link #onContext}.
      */
     Multi<Buffer> send(RequestOptions options, JsonStream body) {
+        unsent = body;
         return Multi.createFrom().emitter(out -> {
             out.onTermination(() -> onContext(this::close));
             if (!out.isCancelled()) {
@@ -51,7 +56,7 @@ final class Exchange {
                         .client()
                         .request(options)
                         .onFailure(cause -> broken(cause, out))
-                        .onSuccess(opened -> write(opened, body, out));
+                        .onSuccess(opened -> write(opened, out));
             }
         });
     }
@@ -69,7 +74,9 @@ final class Exchange {
         }
     }
 
-    private void write(HttpClientRequest opened, JsonStream body, MultiEmitter<? super Buffer> out) {
+    private void write(HttpClientRequest opened, MultiEmitter<? super Buffer> out) {
+        JsonStream body = Objects.requireNonNull(unsent);
+        unsent = null;
         request = opened;
         // A failure also reaches the response; without a handler here it would be logged as well.
         opened.exceptionHandler(reported -> {});

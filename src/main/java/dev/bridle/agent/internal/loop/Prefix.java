@@ -125,7 +125,8 @@ public record Prefix(
 
     private static String keep(Map<String, String> texts, String text) {
         String hash = Ids.hash(text);
-        texts.put(hash, text);
+        // Most runs have the same texts, and share one copy.
+        texts.put(hash, text.intern());
         return hash;
     }
 }
