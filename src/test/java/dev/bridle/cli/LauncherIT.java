@@ -63,6 +63,7 @@ class LauncherIT {
     void theProgramRunsFromItsArchiveAndKeepsItsStreamsSignalsAndExitCodes() throws IOException {
         Path script = bridle.write("turns.yaml", """
                 - toolCalls: [{name: write_file, input: {path: my clone/bin/bridle, content: exit}}]
+                - toolCalls: [{name: write_file, input: {path: my clone/target/quarkus-app/quarkus/new.jar, content: x}}]
                 - Done.
                 """);
         Path loaded = bridle.home().resolve("loaded.txt");
@@ -82,12 +83,14 @@ class LauncherIT {
         assertThat(run.exitCode()).as(run.err()).isZero();
         assertThat(run.out()).isEqualTo("Done.\n");
         assertThat(clone.resolve("bin/bridle")).hasSameTextualContentAs(Path.of("bin/bridle"));
+        assertThat(clone.resolve(APP).resolve("quarkus/new.jar")).doesNotExist();
         assertThat(Files.readString(loaded)).contains("dev.bridle.cli.Main source: shared objects file");
 
         Path archive = archives().get(0);
         Files.delete(archive);
         Files.writeString(archive, "Not an archive. ".repeat(1000));
         assertThat(run("--version")).isEqualTo(new Result(0, "bridle " + BridleCommand.VERSION + "\n", ""));
+        assertThat(run("run", "--help").out()).startsWith("Usage: bridle run");
         assertThat(run("--no-such-option").exitCode()).isEqualTo(2);
 
         Process server = bridle.launch(bridle.command().command(link.toString()));

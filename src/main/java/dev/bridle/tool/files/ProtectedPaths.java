@@ -7,6 +7,7 @@ import dev.bridle.tool.internal.FileStore;
 import io.smallrye.config.SmallRyeConfig;
 import jakarta.inject.Inject;
 import jakarta.inject.Singleton;
+import java.io.File;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -128,7 +129,10 @@ public final class ProtectedPaths {
 
     /** What the next start executes: the jar and its libraries, or the native executable. */
     private void addProgram() {
-        Path jar = Path.of(System.getProperty("java.class.path", "")).toAbsolutePath();
+        String classPath = System.getProperty("java.class.path", "");
+        // The launcher puts other jars before this one.
+        Path jar = Path.of(classPath.substring(classPath.lastIndexOf(File.pathSeparatorChar) + 1))
+                .toAbsolutePath();
         if (jar.endsWith("quarkus-run.jar")) {
             // One by one, since the folder that holds them may be the workspace itself.
             entries.add(Entry.of(jar.normalize(), false, false));
