@@ -11,14 +11,20 @@ const ROUNDS = 10;
 
 /** @type {import("../run.mjs").Measure} */
 export default async function measure(provider, { peers }) {
-  const rows = [];
-  for (const server of [bridle(provider.url), ...peers.map((name) => peer(name, provider.url))]) {
-    await server.start();
-    const rounds = [];
-    for (let round = 0; round < WARM_UP_ROUNDS + ROUNDS; round++) {
+  const entrants = [bridle(provider.url), ...peers.map((name) => peer(name, provider.url))].map((server) => ({
+    server,
+    rounds: /** @type {Awaited<ReturnType<typeof oneRound>>[]} */ ([]),
+  }));
+  for (const { server } of entrants) await server.start();
+  // They take turns, so that a slow minute of the machine falls on all of them.
+  for (let round = 0; round < WARM_UP_ROUNDS + ROUNDS; round++) {
+    for (const { server, rounds } of entrants) {
       rounds.push(await oneRound(provider, server));
       console.error(`${server.name}, round ${round + 1}: ${rounds[round].micros.toFixed(0)} µs a chunk`);
     }
+  }
+  const rows = [];
+  for (const { server, rounds } of entrants) {
     await server.kill();
     const warm = rounds.slice(WARM_UP_ROUNDS);
     const delays = warm.flatMap((round) => round.delays);
