@@ -1,5 +1,6 @@
 package dev.bridle.cli.internal;
 
+import io.quarkus.runtime.LaunchMode;
 import io.quarkus.smallrye.openapi.runtime.OpenApiDocumentService;
 import jakarta.annotation.Priority;
 import jakarta.enterprise.inject.build.compatible.spi.BuildCompatibleExtension;
@@ -28,6 +29,10 @@ public final class LazyApiDocument implements BuildCompatibleExtension {
 
     @Enhancement(types = OpenApiDocumentService.class)
     public void intercept(ClassConfig service) {
+        // In tests and dev mode, Quarkus's classes are in a loader that cannot see the interceptor's.
+        if (LaunchMode.current().isDevOrTest()) {
+            return;
+        }
         service.methods().stream()
                 .filter(method -> method.info().name().equals(PREPARE)
                         || method.info().name().equals(READ))
